@@ -2,7 +2,7 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
-from annotation.errors import Forbidden, NotFound
+from annotation.errors import Forbidden, NotFound, StudyIsChanging
 from annotation.models import AuditEntry, Member, Seat, Study, User
 
 
@@ -58,6 +58,12 @@ def audit_log(actor: Member) -> QuerySet[AuditEntry]:
 def require_active(member: Member) -> None:
     if not member.is_active:
         raise Forbidden("You have been withdrawn from this study.", code="withdrawn")
+
+
+def require_no_change_under_way(study: Study) -> None:
+    """While a large change is being made, people go on scoring, but nobody may see or build on half of it."""
+    if study.change_under_way:
+        raise StudyIsChanging
 
 
 def require_owner(user: User) -> None:

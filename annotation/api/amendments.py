@@ -11,6 +11,7 @@ from annotation.inputs import amendments as inputs
 from annotation.models import Member
 from annotation.queries.prompts import fields_to_read, find_prompt
 from annotation.services import categories, examples, prompts
+from annotation.services.adding_prompts import add_prompts
 
 
 class PromptEndpoint(Endpoint):
@@ -28,7 +29,7 @@ class MorePrompts(PromptEndpoint):
         """Add prompts to the main round."""
         editor = self.editor
         rows = read_prompts(self.given(inputs.MorePrompts)["prompts"], fields_to_read(editor.study))
-        return Response({"added": prompts.add_prompts(editor, rows)}, status=201)
+        return Response({"added": add_prompts(editor, rows)}, status=201)
 
 
 class OnePrompt(PromptEndpoint):

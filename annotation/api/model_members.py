@@ -18,6 +18,7 @@ from annotation.queries.model_data import model_answers_csv
 from annotation.queries.model_members import find_model, model_progress, models_in
 from annotation.queries.prompts import fields_to_read
 from annotation.services import model_members, model_runs, sampling
+from annotation.services.adding_prompts import add_prompts
 from annotation.services.model_files import import_files
 
 
@@ -134,7 +135,7 @@ class Rest(Endpoint):
         """Add prompts that only models get."""
         study = self.coordinator.study
         rows = read_prompts(self.given(inputs.RestFiles)["prompts"], fields_to_read(study))
-        return Response({"prompts": sampling.add_rest(self.member, rows)}, status=201)
+        return Response({"prompts": add_prompts(self.member, rows, is_for_models=True)}, status=201)
 
 
 class LeaveUnscored(Endpoint):

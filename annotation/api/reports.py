@@ -16,7 +16,7 @@ from annotation.access.blinding import (
     reveal_round,
     reveal_to_staff,
 )
-from annotation.access.roles import require_staff, seat_in
+from annotation.access.roles import require_no_change_under_way, require_staff, seat_in
 from annotation.api import outputs
 from annotation.api.base import Endpoint
 from annotation.inputs import reports as inputs
@@ -39,6 +39,7 @@ def attachment(name: str) -> dict[str, str]:
 
 class Export(Endpoint):
     def streamed(self, name: str, lines: Iterator[str]) -> StreamingHttpResponse:
+        require_no_change_under_way(self.member.study)
         marked = f"simulated-{name}" if self.member.study.is_simulated else name
         return StreamingHttpResponse(lines, headers=attachment(marked))
 

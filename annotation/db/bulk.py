@@ -9,7 +9,9 @@ from psycopg2.extras import execute_values
 from annotation.db.turns import in_turns
 
 
-def insert_rows(model: type[models.Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+def insert_rows(
+    model: type[models.Model], columns: Sequence[str], rows: Iterable[Sequence[Any]], total: int = 0
+) -> None:
     """In turns. The values must be ready for the database: JSON as text, for one."""
     insert, blanks = _insert_into(model, columns), ", ".join(["%s"] * len(columns))
 
@@ -20,7 +22,7 @@ def insert_rows(model: type[models.Model], columns: Sequence[str], rows: Iterabl
             else:
                 cursor.executemany(f"{insert} VALUES ({blanks})", batch)
 
-    in_turns(rows, write)
+    in_turns(rows, write, doing=f"Storing {model._meta.verbose_name_plural}", total=total)
 
 
 def insert_selected(
@@ -30,6 +32,21 @@ def insert_selected(
     select, parameters = rows.query.sql_with_params()
     with connection.cursor() as cursor:
         cursor.execute(f"{_insert_into(model, columns)} {select}", parameters)
+
+
+def without_key(column: str, key: str) -> models.Func:
+    """For an update that takes one key, a slug, out of a JSON object."""
+    if connection.vendor == "postgresql":
+        return models.Func(
+            column,
+            models.Value(key),
+            template="%(expressions)s",
+            arg_joiner=" - ",
+            output_field=models.JSONField(),
+        )
+    return models.Func(
+        column, models.Value(f'$."{key}"'), function="json_remove", output_field=models.JSONField()
+    )
 
 
 def _insert_into(model: type[models.Model], columns: Sequence[str]) -> str:

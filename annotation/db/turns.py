@@ -2,33 +2,47 @@
 
 import time
 from collections.abc import Callable, Iterable
+from contextvars import ContextVar
 from functools import partial
 from itertools import islice
+from operator import length_hint
 from typing import Any, TypeVar
 
 from django.db import connection, models
 
 from annotation.db.transactions import writing
+from annotation.models.files import FilePart
 
 Item = TypeVar("Item")
 
 TURN_SECONDS = 0.03
 FIRST_BATCH, LARGEST_BATCH = 2, 5_000
 GROWTH = 8
-IDS_AT_ONCE = 100_000
+IDS_AT_ONCE = 20_000
+
+# Told after each turn what is being done, how many items are done, and of how many.
+watcher: ContextVar[Callable[[str, int, int], None] | None] = ContextVar("watcher", default=None)
 
 
-def in_turns(items: Iterable[Item], write: Callable[[list[Item]], object]) -> None:
+def in_turns(
+    items: Iterable[Item],
+    write: Callable[[list[Item]], object],
+    *,
+    doing: str = "",
+    total: int = 0,
+    largest_batch: int = LARGEST_BATCH,
+) -> None:
     """Each batch is committed by itself, unless the caller has a transaction open.
 
-    Its size follows the time that the last one took, since a row may hold one number or a whole file.
+    Its size follows the time that the last one took, since a row may hold one number or a whole article.
+    `doing` says on a page what it waits for. `total` is for items that cannot be counted beforehand.
     """
     remaining = iter(items)
     if connection.in_atomic_block:
-        while batch := list(islice(remaining, LARGEST_BATCH)):
+        while batch := list(islice(remaining, largest_batch)):
             write(batch)
         return
-    size, seconds = FIRST_BATCH, 0.0
+    size, seconds, done, total = FIRST_BATCH, 0.0, 0, total or length_hint(items)
     while batch := list(islice(remaining, size)):
         if connection.vendor == "sqlite":
             time.sleep(seconds / 2)  # for the saves that have queued up
@@ -36,7 +50,10 @@ def in_turns(items: Iterable[Item], write: Callable[[list[Item]], object]) -> No
             start = time.perf_counter()
             write(batch)
             seconds = time.perf_counter() - start
-        size = max(1, min(int(size * TURN_SECONDS / seconds), size * GROWTH, LARGEST_BATCH))
+        size = max(1, min(int(size * TURN_SECONDS / seconds), size * GROWTH, largest_batch))
+        done += len(batch)
+        if doing and (tell := watcher.get()):
+            tell(doing, done, total)
 
 
 def delete_in_turns(rows: models.QuerySet[Any]) -> None:
@@ -58,9 +75,16 @@ def delete_in_turns(rows: models.QuerySet[Any]) -> None:
     _until_none_is_left(rows, partial(_delete, model))
 
 
+def all_ids(rows: models.QuerySet[Any]) -> list[Any]:
+    """Fetched in chunks, since one call that makes a million rows would keep the interpreter from saves."""
+    return list(rows.values_list("pk", flat=True).iterator(IDS_AT_ONCE))
+
+
 def _until_none_is_left(rows: models.QuerySet[Any], remove: Callable[[list[Any]], object]) -> None:
-    while ids := list(rows.order_by().values_list("pk", flat=True)[:IDS_AT_ONCE]):
-        in_turns(ids, remove)
+    largest_batch = FilePart.AT_ONCE if issubclass(rows.model, FilePart) else LARGEST_BATCH
+    doing = f"Deleting {rows.model._meta.verbose_name_plural}"
+    while found := all_ids(rows.order_by()):
+        in_turns(found, remove, doing=doing, largest_batch=largest_batch)
 
 
 def _clear(key: "models.ForeignKey[Any, Any]", ids: list[Any]) -> None:

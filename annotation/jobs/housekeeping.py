@@ -14,7 +14,9 @@ from annotation.jobs.running import STORE_FAILURES
 from annotation.models import SignInLink
 from annotation.services.erasure import resume_erasures
 from annotation.services.hidden_studies import delete_abandoned
-from annotation.services.uploads import delete_unconfirmed
+from annotation.services.long_changes.making import resume_changes
+from annotation.services.reports import delete_spent_files
+from annotation.services.uploads import delete_unwanted
 
 logger = logging.getLogger(__name__)
 
@@ -22,9 +24,11 @@ logger = logging.getLogger(__name__)
 def keep_house() -> None:
     now = timezone.now()
     try:
+        resume_changes()
         resume_erasures()
         delete_abandoned()
-        delete_unconfirmed()
+        delete_unwanted()
+        delete_spent_files()
         delete_in_turns(Session.objects.filter(expire_date__lt=now))
         delete_in_turns(SignInLink.objects.filter(expires_at__lt=now))
         delete_in_turns(AccessAttempt.objects.filter(attempt_time__lt=now - settings.AXES_COOLOFF_TIME))

@@ -19,6 +19,7 @@ from analysis.render.plan import plan_files
 from analysis.render.reasoners import reasoner_files
 from analysis.report.build import build_report
 from analysis.report.options import ReportOptions
+from annotation.db.files import read_files
 from annotation.models import Report, ReportFile
 from annotation.queries import guideline_text
 from annotation.services.reports import report_options
@@ -36,8 +37,7 @@ class Job:
         return report_options(self.report.parameters, self.data.ratings.scales)
 
     def uploads(self, field: str) -> list[Source]:
-        files = self.report.files.filter(input_field=field).order_by("pk")
-        return [Source(file.name, bytes(file.content)) for file in files]
+        return read_files(self.report.files.filter(input_field=field))
 
     def prompts(self, field: str) -> list[PromptRow]:
         return read_prompts(sources) if (sources := self.uploads(field)) else []

@@ -3,7 +3,7 @@
 import logging
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from django.db import Error, InterfaceError, OperationalError, connection
@@ -11,11 +11,15 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from analysis.errors import InputError
+from analysis.reading.source import Source
+from annotation.db.files import store_files
 from annotation.db.transactions import snapshot, writing
+from annotation.db.turns import delete_in_turns
+from annotation.errors import StudyIsChanging
 from annotation.jobs.kinds import compute_files
 from annotation.jobs.pulse import steps
 from annotation.models import Report
-from annotation.queries.reports import data_version
+from annotation.queries.reports import data_version, spent_files
 from annotation.queries.study_data import study_data
 
 logger = logging.getLogger(__name__)
@@ -28,6 +32,9 @@ INTERNAL_ERROR = "An internal error stopped this report. The worker's log has th
 def run_waiting_reports() -> None:
     """Dashboards go first. One report follows each pass over them, so that none waits for ever."""
     waiting = Report.objects.filter(status=Report.Status.QUEUED).order_by("touched_at")
+    waiting = waiting.filter(
+        round__study__change_under_way__isnull=True, baseline__study__change_under_way__isnull=True
+    )
     ids = waiting.values_list("pk", flat=True)
     try:
         while turn := [*ids.filter(is_live=True), *ids.filter(is_live=False)[:1]]:
@@ -52,9 +59,11 @@ def run_report(report_id: str) -> bool:
                 _compute(mine, run)
     except STORE_FAILURES as error:
         logger.error("The database failed, so report %s will be run again: %s", report_id, error)
+        connection.close()
         _hand_back(mine)
         return False
     except SystemExit:
+        connection.close()
         _hand_back(mine)
         raise
     return True
@@ -81,38 +90,44 @@ def _compute(mine: QuerySet[Report], run: uuid.UUID) -> None:
         files = compute_files(report, data, baseline, lambda step: steps.update({run: step}))
     except STORE_FAILURES:
         raise
+    except StudyIsChanging:
+        _hand_back(mine)
     except InputError as error:
-        finish(mine, {}, status=Report.Status.FAILED, detail=str(error), **read)
+        fail(mine, str(error), **read)
     except MemoryError:
-        finish(mine, {}, status=Report.Status.FAILED, detail=OUT_OF_MEMORY, **read)
+        fail(mine, OUT_OF_MEMORY, **read)
     except Exception:
         logger.exception("A report failed.")
-        finish(mine, {}, status=Report.Status.FAILED, detail=INTERNAL_ERROR, **read)
+        fail(mine, INTERNAL_ERROR, **read)
     else:
+        _store_results(mine, run, files)
         count = data.ratings.score_count
-        finish(mine, files, status=Report.Status.DONE, detail="", score_count=count, **read)
+        finish(mine, status=Report.Status.DONE, detail="", shown_run=run, score_count=count, **read)
 
 
 def _hand_back(mine: QuerySet[Report]) -> None:
     """The report is not to blame, so this try does not count. Failing that, the sweep will find it."""
-    connection.close()
     with suppress(Error):
         mine.update(status=Report.Status.QUEUED, run=None, detail="", attempts=F("attempts") - 1)
 
 
-def finish(mine: QuerySet[Report], files: dict[str, bytes], **outcome: object) -> None:
-    """A dashboard is replaced at one stroke. Any other report's files go in one by one, so that saves on
-    SQLite never wait for them all; nobody sees them until it is done.
-    """
-    with writing() if mine.filter(is_live=True).exists() else nullcontext():
-        stored = []
-        for name, content in files.items():
-            with writing():
-                if report := mine.select_for_update().first():
-                    stored.append(report.files.create(name=name, content=content).pk)
-        with writing():
-            if report := mine.select_for_update().first():
-                mine.update(finished_at=timezone.now(), **outcome)
-                spent = report.files.exclude(pk__in=stored)
-                # A failed report keeps its uploads, so that it can be run again.
-                (spent if files else spent.filter(input_field="")).delete()
+def _store_results(mine: QuerySet[Report], run: uuid.UUID, files: dict[str, bytes]) -> None:
+    """Nobody sees them until the report names this run as the one to show."""
+
+    def add_part(**part: Any) -> None:
+        if report := mine.select_for_update().first():
+            report.files.create(run=run, **part)
+
+    store_files([Source(name, content) for name, content in files.items()], add_part)
+
+
+def finish(mine: QuerySet[Report], **outcome: object) -> None:
+    with writing():
+        finished = list(mine.select_for_update().values_list("pk", flat=True))
+        mine.update(finished_at=timezone.now(), **outcome)
+    delete_in_turns(spent_files().filter(report__in=finished))
+
+
+def fail(mine: QuerySet[Report], why: str, **outcome: object) -> None:
+    """A dashboard's earlier files go too."""
+    finish(mine, status=Report.Status.FAILED, detail=why, shown_run=uuid.uuid4(), **outcome)

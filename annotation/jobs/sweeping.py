@@ -7,7 +7,7 @@ from django.conf import settings
 from django.db import connection
 from django.utils import timezone
 
-from annotation.jobs.running import STORE_FAILURES, finish
+from annotation.jobs.running import STORE_FAILURES, fail
 from annotation.models import Report
 from annotation.queries.reports import changed_rounds, data_version
 from annotation.services.model_runs import send_waiting_runs
@@ -42,5 +42,4 @@ def _take_back_abandoned() -> None:
             detail = (
                 f"The worker stopped during each of {MOST_ATTEMPTS} tries. It may have run out of memory."
             )
-            version = data_version(report.round)
-            finish(unchanged, {}, status=Report.Status.FAILED, data_version=version, detail=detail)
+            fail(unchanged, detail, data_version=data_version(report.round))

@@ -24,7 +24,11 @@ class Prompt(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "position"], name="one_prompt_a_position")]
-        indexes = [models.Index(fields=["study"], condition=models.Q(is_retired=True), name="retired")]
+        indexes = [
+            models.Index(fields=["study", "source_id"], name="source_ids"),
+            models.Index(fields=["study"], condition=models.Q(is_retired=True), name="retired"),
+            models.Index(fields=["study"], condition=models.Q(sampling="sample"), name="sample"),
+        ]
 
     def __str__(self) -> str:
         return self.source_id

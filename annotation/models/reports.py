@@ -3,7 +3,10 @@ import uuid
 from django.db import models
 from django.utils import timezone
 
+from annotation.models.files import FilePart
 from annotation.models.rounds import Round
+
+NO_RUN = uuid.UUID(int=0)
 
 
 class Report(models.Model):
@@ -17,6 +20,7 @@ class Report(models.Model):
         REASONERS = "reasoners", "Reasoner comparison"
 
     class Status(models.TextChoices):
+        UPLOADING = "uploading"  # and so not shown yet
         QUEUED = "queued"
         RUNNING = "running"
         DONE = "done"
@@ -35,6 +39,7 @@ class Report(models.Model):
     status = models.CharField(max_length=20, choices=Status, default=Status.QUEUED, db_index=True)
     detail = models.TextField(blank=True, help_text="The step that is running, or why the job failed.")
     run = models.UUIDField(null=True, help_text="Only the run named here may store a result.")
+    shown_run = models.UUIDField(default=NO_RUN, help_text="The one whose files are its result.")
     attempts = models.PositiveSmallIntegerField(default=0)
     data_version = models.CharField(max_length=50, blank=True)
     score_count = models.PositiveBigIntegerField(default=0)
@@ -64,16 +69,12 @@ class Report(models.Model):
         return self.status in (self.Status.QUEUED, self.Status.RUNNING)
 
 
-class ReportFile(models.Model):
+class ReportFile(FilePart):
     DASHBOARD = "dashboard.html"
 
     report = models.ForeignKey(Report, models.CASCADE, related_name="files")
     input_field = models.CharField(max_length=20, blank=True, help_text="Set on uploads that the job reads.")
-    name = models.TextField()
-    content = models.BinaryField()
-
-    def __str__(self) -> str:
-        return self.name
+    run = models.UUIDField(default=NO_RUN, help_text="The one that made it.")
 
 
 class WorkerPulse(models.Model):

@@ -57,6 +57,7 @@ class Study(models.Model):
     guidelines_version = models.PositiveIntegerField(default=0, help_text="The one in force.")
     desk_version = models.PositiveIntegerField(default=0, help_text="Counts the changes that a desk shows.")
     edition = models.PositiveIntegerField(default=0, help_text="Counts the changes that are not scores.")
+    change_under_way = models.JSONField(null=True, help_text="One that takes many transactions.")
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from analysis.limits import NAME_LENGTH
 from annotation.models.accounts import User
+from annotation.models.files import FilePart
 from annotation.models.studies import Study
 
 
@@ -12,6 +13,7 @@ class Upload(models.Model):
     """Ratings files and their mapping. They are kept with the study, so that the mapping can be corrected.
 
     The files may hold anything about anyone. Researchers never see them, and an erasure deletes them.
+    One with neither owner nor study is being stored or deleted.
     """
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
@@ -29,7 +31,7 @@ class Upload(models.Model):
         return self.title
 
 
-class UploadedFile(models.Model):
+class UploadedFile(FilePart):
     class Holds(models.TextChoices):
         SCORES = "scores"
         PROMPTS = "prompts"
@@ -37,11 +39,6 @@ class UploadedFile(models.Model):
 
     upload = models.ForeignKey(Upload, models.CASCADE, related_name="files")
     holds = models.CharField(max_length=20, choices=Holds)
-    name = models.TextField()
-    content = models.BinaryField()
 
     class Meta:
         ordering = ["id"]
-
-    def __str__(self) -> str:
-        return self.name

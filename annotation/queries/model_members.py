@@ -7,7 +7,7 @@ from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 
 from annotation.access.roles import require_coordinator
 from annotation.errors import NotFound
-from annotation.models import Member, ModelAnswer, ModelRun, Prompt, Round, Study
+from annotation.models import Member, ModelAnswer, ModelRun, Prompt, Rating, Round, Study
 
 IS_REST = Q(sampling=Prompt.Sampling.REST)
 TRIAL_PROMPTS = 5
@@ -98,3 +98,14 @@ def model_progress(study: Study, models: list[Member]) -> list[ModelProgress]:
     for member, problem, count in answers.values_list("member", "problem").annotate(Count("pk")):
         counts.setdefault(member, {})[problem or "answered"] = count
     return [ModelProgress(model, **counts.get(model.pk, {})) for model in models]
+
+
+def unscored_prompts(prompts: QuerySet[Prompt]) -> QuerySet[Prompt]:
+    """Those in people's work that no person has scored, discussed or met as an example."""
+    scored = Rating.objects.filter(prompt=OuterRef("pk"))
+    return prompts.filter(~Exists(scored), is_retired=False, sampling="", round_prompts=None, examples=None)
+
+
+def unscored_sample(study: Study) -> QuerySet[Prompt]:
+    scored = Rating.objects.filter(prompt=OuterRef("pk"), is_sent_back=False)
+    return study.main_round.prompts.filter(~Exists(scored), sampling=Prompt.Sampling.SAMPLE)

@@ -1,8 +1,9 @@
-from django.db.models import OuterRef, QuerySet, Subquery, Sum
+from django.db.models import F, OuterRef, Q, QuerySet, Subquery, Sum
 from django.utils.safestring import SafeString, mark_safe
 
 from analysis.version import __version__
 from annotation.access.roles import memberships, require_staff
+from annotation.db.files import read_files
 from annotation.errors import NotFound
 from annotation.models import Member, Report, ReportFile, Round, Study
 
@@ -27,30 +28,40 @@ def changed_rounds() -> list[Round]:
 def requested_reports(viewer: Member) -> QuerySet[Report]:
     """For a list, which shows no result: opening one goes through `reveal_report`."""
     require_staff(viewer)
-    return Report.objects.filter(round__study=viewer.study, is_live=False).select_related("round", "baseline")
+    reports = Report.objects.filter(round__study=viewer.study, is_live=False)
+    return reports.exclude(status=Report.Status.UPLOADING).select_related("round", "baseline")
 
 
 def _results(report: Report) -> QuerySet[ReportFile]:
-    """A report has none until it has finished, even while its job is storing them."""
-    return report.files.filter(input_field="") if report.finished_at else report.files.none()
+    """Those of the run that finished last. Another may be storing its own."""
+    results = report.files.filter(input_field="", run=F("report__shown_run"))
+    return results if report.finished_at else results.none()
 
 
 def file_names(report: Report) -> list[str]:
-    return list(
-        _results(report).exclude(name=ReportFile.DASHBOARD).order_by("pk").values_list("name", flat=True)
-    )
+    files = _results(report).filter(part=0).exclude(name=ReportFile.DASHBOARD)
+    return list(files.order_by("pk").values_list("name", flat=True))
 
 
 def file_content(report: Report, name: str) -> bytes:
-    if (content := _results(report).filter(name=name).values_list("content", flat=True).first()) is None:
+    if not (found := read_files(_results(report).filter(name=name))):
         raise NotFound("This report has no such file.")
-    return bytes(content)
+    return found[0].content
 
 
 def dashboard_html(report: Report) -> SafeString | None:
     """Escaped when `analysis` rendered it."""
-    content = _results(report).filter(name=ReportFile.DASHBOARD).values_list("content", flat=True).first()
-    return None if content is None else mark_safe(bytes(content).decode())
+    found = read_files(_results(report).filter(name=ReportFile.DASHBOARD))
+    return mark_safe(found[0].content.decode()) if found else None
+
+
+def spent_files() -> QuerySet[ReportFile]:
+    """Those that nobody will read again. A failed report keeps its uploads, so that it can be run again."""
+    is_shown = Q(run=F("report__shown_run"))
+    is_being_made = Q(run=F("report__run"), report__status=Report.Status.RUNNING)
+    results = Q(input_field="") & ~is_shown & ~is_being_made
+    uploads = ~Q(input_field="") & Q(report__status=Report.Status.DONE)
+    return ReportFile.objects.filter(results | uploads | Q(report__status=Report.Status.REMOVED))
 
 
 def scored_rounds(viewer: Member) -> QuerySet[Round]:

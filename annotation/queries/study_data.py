@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from analysis.data.ratings import MISSING, Ratings
 from analysis.data.scale import CANNOT_TELL, Score
 from analysis.data.study import Presentation, StudyData
+from annotation.access.roles import require_no_change_under_way
 from annotation.models import Member, Prompt, Round, RoundCategory, Upload
 from annotation.queries.export import chunks, parse_scores, ratings_in, scores_as_text
 from annotation.queries.final_labels import final_labels
@@ -135,6 +136,7 @@ def _ids(prompts: QuerySet[Prompt]) -> frozenset[str]:
 
 def study_data(round: Round) -> StudyData:
     """Call inside a snapshot."""
+    require_no_change_under_way(round.study)
     study, stored, prompts = round.study, StoredRound(round), prompt_rows(round)
     upload = Upload.objects.filter(study=study).first() if study.is_read_only else None
     earlier = study.calibrations if round.is_main and not study.is_read_only else []

@@ -12,6 +12,7 @@ from analysis.reading.prompts import read_groups, read_prompts
 from analysis.reading.ratings.tables import rating_files
 from analysis.reading.scores import Reading, interpret, with_prompts
 from analysis.reading.source import Source
+from annotation.db.files import read_files
 from annotation.models import Upload, UploadedFile
 
 
@@ -27,11 +28,11 @@ class Files:
 
 
 def kept_files(upload: Upload) -> Files:
-    sources: dict[str, list[Source]] = {holds: [] for holds in UploadedFile.Holds}
-    for file in upload.files.all():
-        sources[file.holds].append(Source(file.name, bytes(file.content)))
     holds = UploadedFile.Holds
-    return Files(sources[holds.SCORES], sources[holds.PROMPTS], next(iter(sources[holds.GROUPS]), None))
+    scores, prompts, groups = (
+        read_files(upload.files.filter(holds=each)) for each in (holds.SCORES, holds.PROMPTS, holds.GROUPS)
+    )
+    return Files(scores, prompts, groups[0] if groups else None)
 
 
 def read_upload(files: Files, options: ReadOptions) -> Reading:

@@ -1,15 +1,12 @@
 """What follows from a change to prompts or categories: a line for the methods, and screens to score again."""
 
-from collections.abc import Collection
-
-from django.db.models import Count, F, QuerySet
+from django.db.models import QuerySet
 
 from annotation.errors import Conflict
 from annotation.models import Member, Phase, Rating, Seat, Study
 from annotation.queries.amendments import counting
 from annotation.services.changes import log_change, tell_desks
-
-RATINGS_AT_ONCE = 1_000
+from annotation.services.workloads import shift_seats
 
 
 def amend(actor: Member, act: str) -> None:
@@ -34,20 +31,15 @@ def require_rescorable(study: Study) -> None:
         raise Conflict("The study is closed, so nothing can be scored again. Reopen the main round first.")
 
 
-def send_back(ratings: QuerySet[Rating], keys: Collection[str] | None = None) -> str:
-    """Take these categories' scores, or all, out of the ratings. Their revisions keep them.
-
-    Returns the outcome in words, to end an act with.
-    """
+def send_back(ratings: QuerySet[Rating]) -> int:
+    """Take every score out of these ratings. Their revisions keep them. Returns how many had counted."""
     count = shift_tallies(counting(ratings), -1)
-    if keys is None:
-        ratings.update(scores={}, is_sent_back=True)
-    else:
-        changed = list(ratings.only("scores"))
-        for rating in changed:
-            rating.scores = {key: score for key, score in rating.scores.items() if key not in keys}
-        Rating.objects.bulk_update(changed, ["scores"], batch_size=RATINGS_AT_ONCE)
-        ratings.update(is_sent_back=True)
+    ratings.update(scores={}, is_sent_back=True)
+    return count
+
+
+def sent_back(count: int) -> str:
+    """To end an act with."""
     if not count:
         return "which sent no screen back"
     return f"which sent {count:,} screen{'s' if count > 1 else ''} back to be scored again"
@@ -55,7 +47,6 @@ def send_back(ratings: QuerySet[Rating], keys: Collection[str] | None = None) ->
 
 def shift_tallies(ratings: QuerySet[Rating], step: int) -> int:
     """Have each of these ratings count (+1) or stop counting (-1) as done. Returns how many there are."""
-    counts = dict(ratings.order_by().values_list("seat").annotate(Count("pk")))
-    for seat_id, count in counts.items():
-        Seat.objects.filter(pk=seat_id).update(rated=F("rated") + step * count)
-    return sum(counts.values())
+    seats = list(ratings.order_by().values_list("seat", flat=True))
+    shift_seats(seats, "rated", step)
+    return len(seats)

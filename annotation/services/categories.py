@@ -12,11 +12,13 @@ from analysis.errors import InputError
 from analysis.reading.names import name_key
 from annotation.errors import Conflict
 from annotation.models import Category, Example, Member, Round, RoundCategory, Study
-from annotation.queries.amendments import affected_ratings, categories_can_change
+from annotation.queries.amendments import categories_can_change
 from annotation.queries.categories import find_category, latest_asked
-from annotation.services.amendments import amend, require_rescorable, send_back
+from annotation.services.amendments import amend, require_rescorable
 from annotation.services.changes import changing_as_coordinator
 from annotation.services.guidelines import publish_changes, require_latest
+from annotation.services.long_changes.kinds import SendCategoryBack
+from annotation.services.long_changes.making import begin, complete
 from annotation.services.presets import of_same_kind
 from annotation.services.rounds import set_categories
 from annotation.services.workloads import update_workloads
@@ -82,16 +84,16 @@ def edit_category(
         subject = f"the {' and '.join(changed)} of {old_name}"
         if "name" in changed:
             subject += f" (now {category})"
-        if changes_meaning:
-            require_rescorable(study)
-            category.meaning_version = guidelines.version
-            category.save(update_fields=["meaning_version"])
-            outcome = send_back(affected_ratings(study, category=category), [key])
-            amend(actor, f"changed {subject} in meaning, {outcome}")
-            update_workloads(study)
-        else:
+        if not changes_meaning:
             amend(actor, f"corrected {subject}, keeping its scores")
-        return category
+            return category
+        require_rescorable(study)
+        category.meaning_version = guidelines.version
+        category.save(update_fields=["meaning_version"])
+        change = SendCategoryBack(key=key, meaning_version=guidelines.version, subject=subject)
+        begin(actor, change)
+    complete(study, change)
+    return category
 
 
 def _namesake(study: Study, name: str) -> Category | None:

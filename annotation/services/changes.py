@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from django.db.models import F
 
-from annotation.access.roles import membership, require_coordinator
+from annotation.access.roles import membership, require_coordinator, require_no_change_under_way
 from annotation.db.transactions import study_transaction
 from annotation.models import AuditEntry, Member, Study
 
@@ -22,6 +22,7 @@ def changing_study(actor: Member) -> Iterator[Member]:
 def changing_as_coordinator(actor: Member) -> Iterator[Member]:
     with changing_study(actor) as coordinator:
         require_coordinator(coordinator)
+        require_no_change_under_way(coordinator.study)
         yield coordinator
 
 

@@ -1,17 +1,20 @@
 """The only code that deletes scores. Each act takes a typed confirmation."""
 
+import uuid
+
 from django.db.models import F, Q, QuerySet
 
 from analysis.errors import InputError
 from annotation.db.leftovers import delete_upgrade_copies, empty_write_ahead_log
 from annotation.db.transactions import study_transaction
 from annotation.db.turns import delete_in_turns
-from annotation.models import Assignment, Member, Participant, Rating, Report, ReportFile, Study, User
+from annotation.models import Assignment, Member, Participant, Rating, Report, Study, User
 from annotation.services import pseudonyms
 from annotation.services.changes import changing_as_coordinator, log_change
 from annotation.services.hidden_studies import delete_accounts, delete_hidden, hide
 from annotation.services.members import require_removable
-from annotation.services.uploads import forget_files
+from annotation.services.reports import delete_spent_files
+from annotation.services.uploads import delete_unwanted, disown_files
 from annotation.services.workloads import forget_work, update_workloads
 
 # An export or a job that is still reading keeps the old rows in the log. After this, a worker empties it.
@@ -32,12 +35,13 @@ def erase_member(actor: Member, member: Member, confirm: str) -> None:
             consented_at=None,
         )
         Participant.objects.filter(member=member).delete()
-        forget_files(actor.study)
+        disown_files(actor.study)
         if member.user_id:
             delete_accounts(User.objects.filter(pk=member.user_id, memberships=None))
         update_workloads(actor.study)
         log_change(actor, "erased", member)
         delete_upgrade_copies(made_since=actor.study.created_at)
+    delete_unwanted()
     _erase_scores(member)
 
 
@@ -45,7 +49,6 @@ def resume_erasures() -> None:
     """Those that a crash cut short."""
     for member in Member.objects.filter(status=Member.Status.ERASED, seats__revisions__gt=0).distinct():
         _erase_scores(member)
-    _delete_removed_files()
 
 
 def _erase_scores(member: Member) -> None:
@@ -60,7 +63,7 @@ def _erase_scores(member: Member) -> None:
             _remove_reports(Report.objects.filter(Q(round__study=study) | Q(baseline__study=study)))
         update_workloads(study)
         Study.objects.filter(pk=study.pk).update(edition=F("edition") + 1)
-    _delete_removed_files()
+    delete_spent_files()
     empty_write_ahead_log(patience=SECONDS_FOR_READERS)
 
 
@@ -73,11 +76,8 @@ def _remove_reports(reports: QuerySet[Report]) -> None:
         parameters={},  # they may name those who were left out
         detail="This report was removed because a person in it was erased. Request a new one.",
     )
-    reports.filter(is_live=True).delete()
-
-
-def _delete_removed_files() -> None:
-    delete_in_turns(ReportFile.objects.filter(report__status=Report.Status.REMOVED))
+    # A new dashboard starts from nothing, and shows none of the files that are still to be deleted.
+    reports.filter(is_live=True).update(status=Report.Status.QUEUED, detail="", shown_run=uuid.uuid4())
 
 
 def delete_study(actor: Member, confirm: str) -> None:

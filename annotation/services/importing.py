@@ -18,7 +18,7 @@ from analysis.data.study import StudyData
 from analysis.errors import InputError
 from annotation.db.bulk import insert_rows, insert_selected
 from annotation.db.transactions import writing
-from annotation.db.turns import in_turns
+from annotation.db.turns import all_ids, in_turns
 from annotation.models import Member, Origin, Rating, Revision, Role, Round, RoundCategory, Seat, Study, User
 from annotation.services.model_files import store_answers
 from annotation.services.model_members import create_model
@@ -107,6 +107,7 @@ def store_ratings(round: Round, ratings: Ratings, confidence: NDArray[np.float64
             Rating,
             ["seat_id", "prompt_id", "scores", "confidence", "block", "sequence", "saved_at"],
             ((seat, prompt, scores, sure, block, 0, now) for seat, prompt, scores, sure in rows if scores),
+            total=len(screens) - screens.count(None),
         )
         rated += np.bincount(ratings.annotator[[bool(scores) for scores in screens]], minlength=len(seats))
 
@@ -114,7 +115,7 @@ def store_ratings(round: Round, ratings: Ratings, confidence: NDArray[np.float64
         seat.assigned = seat.rated = seat.revisions = count
         seat.guideline_versions = [round.study.guidelines_version]
     in_turns(seats, _store_tallies)
-    in_turns(list(Rating.objects.filter(seat__round=round).values_list("pk", flat=True)), _add_revisions)
+    in_turns(all_ids(Rating.objects.filter(seat__round=round)), _add_revisions, doing="Storing revisions")
 
 
 def _store_tallies(seats: list[Seat]) -> None:

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from datetime import timedelta
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -19,10 +20,13 @@ from analysis.reading.source import Source
 from analysis.report.options import ReportOptions
 from annotation.access.blinding import reveal_baseline, reveal_to_staff
 from annotation.access.roles import require_staff
+from annotation.db.files import store_files
 from annotation.db.transactions import study_transaction, writing
+from annotation.db.turns import delete_in_turns
 from annotation.errors import Conflict, NotFound, TooMany
-from annotation.models import Member, Report, ReportFile, Round
-from annotation.queries.reports import data_version, requested_reports
+from annotation.models import Member, Report, Round
+from annotation.queries.reports import data_version, requested_reports, spent_files
+from annotation.services.hidden_studies import ABANDONED_AFTER
 
 logger = logging.getLogger(__name__)
 
@@ -73,14 +77,33 @@ def request_report(
         for slug in sorted({each.study.slug for each in (round, other) if each}):
             locks.enter_context(study_transaction(slug, exclusive=False))
         _require_room(actor)
-        report = Report.objects.create(round=round, baseline=other, kind=kind, parameters=dict(parameters))
-        for field, sources in uploads.items():
-            for source in sources:
-                ReportFile.objects.create(
-                    report=report, input_field=field, name=source.name, content=source.content
-                )
-        transaction.on_commit(wake_worker)
+        report = Report.objects.create(
+            round=round,
+            baseline=other,
+            kind=kind,
+            parameters=dict(parameters),
+            status=Report.Status.UPLOADING if uploads else Report.Status.QUEUED,
+        )
+    if uploads:
+        _store_uploads(report, uploads)
+    transaction.on_commit(wake_worker)
     return report
+
+
+def _store_uploads(report: Report, uploads: Mapping[str, Sequence[Source]]) -> None:
+    for field, sources in uploads.items():
+        store_files(sources, partial(report.files.create, input_field=field))
+    uploading = Report.objects.filter(pk=report.pk, status=Report.Status.UPLOADING)
+    with writing():
+        uploading.update(status=Report.Status.QUEUED, touched_at=timezone.now())
+    report.refresh_from_db()
+
+
+def delete_spent_files() -> None:
+    """Also the reports whose uploads a crash cut short."""
+    delete_in_turns(spent_files())
+    long_ago = timezone.now() - ABANDONED_AFTER
+    delete_in_turns(Report.objects.filter(status=Report.Status.UPLOADING, created_at__lt=long_ago))
 
 
 def _require_room(actor: Member) -> None:
@@ -134,10 +157,13 @@ def retry_report(actor: Member, report_id: UUID) -> Report:
 def delete_report(actor: Member, report_id: UUID) -> None:
     """With its files. If it is running, that stops."""
     report = _find(actor, report_id)
+    doomed = Report.objects.filter(pk=report.pk)
     with writing():
-        # Locked first, or a job could add a file between the two deletions.
-        if Report.objects.select_for_update().filter(pk=report.pk).exists():
-            report.delete()
+        # This waits for a job that is storing a file, and stops it from storing another.
+        doomed.update(
+            status=Report.Status.REMOVED, run=None, finished_at=None, detail="This report was deleted."
+        )
+    delete_in_turns(doomed)
 
 
 def dashboard(actor: Member, round_slug: str) -> Report:

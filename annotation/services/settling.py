@@ -11,10 +11,11 @@ from annotation.access.enrolment import require_recruiter
 from annotation.errors import Conflict, NotFound
 from annotation.models import Member, Prompt, SettledPrompt, Study
 from annotation.queries.settled import Purpose
+from annotation.queries.shares import position_count
+from annotation.services.adding_prompts import store_prompts
 from annotation.services.changes import changing_as_coordinator, log_change
 from annotation.services.enrolment import require_nobody_joined
 from annotation.services.openings import deal_again
-from annotation.services.prompts import store_prompts
 from annotation.services.workloads import update_workloads
 
 MOST_OF_A_KIND = 100
@@ -67,11 +68,11 @@ def _by_column(study: Study, fields: Mapping[str, str]) -> dict[str, str]:
 
 
 def _new_retired_prompt(study: Study, fields: dict[str, str]) -> Prompt:
-    if study.prompts.count() >= limits.PROMPTS:
+    if position_count(study) >= limits.PROMPTS:
         raise InputError(f"A study has at most {limits.PROMPTS:,} prompts, attention checks included.")
-    taken = set(study.prompts.filter(source_id__startswith="check-").values_list("source_id", flat=True))
-    source_id = next(id for number in itertools.count(1) if (id := f"check-{number}") not in taken)
-    store_prompts(study, [PromptRow(source_id, fields)])
+    names = (f"check-{number}" for number in itertools.count(1))
+    source_id = next(name for name in names if not study.prompts.filter(source_id=name).exists())
+    store_prompts(study, [PromptRow(source_id, fields)], position_count(study))
     prompt = study.prompts.latest("position")
     prompt.is_retired = True
     prompt.save(update_fields=["is_retired"])

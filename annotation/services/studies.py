@@ -15,15 +15,16 @@ from analysis.data.scale import Scale
 from analysis.errors import InputError
 from annotation.access.roles import require_study_creator
 from annotation.db.transactions import study_transaction, writing
+from annotation.db.turns import in_turns
 from annotation.errors import Conflict
-from annotation.models import Member, Origin, Role, Round, Study, User
+from annotation.models import Category, Member, Origin, Role, Round, Study, User
 from annotation.queries import guideline_text
+from annotation.services.adding_prompts import attribute_names, store_prompts
 from annotation.services.categories import as_asked, store_category
 from annotation.services.changes import log_change
 from annotation.services.guidelines import add_version
 from annotation.services.hidden_studies import delete_hidden, hidden_slug
 from annotation.services.presets import default_instructions
-from annotation.services.prompts import store_prompts
 from annotation.services.rounds import add_calibration_round, set_categories
 from annotation.services.workloads import update_workloads
 
@@ -110,8 +111,8 @@ def hidden_study(owner: User, setup: Setup) -> Iterator[Member]:
     study = _add_hidden_study(setup)
     try:
         store_prompts(study, setup.prompts)
+        _add_categories_and_rounds(study, setup)
         with writing():
-            _add_categories_and_rounds(study, setup)
             add_version(study, guideline_text.render(study))
             coordinator = study.members.create(user=owner, role=Role.COORDINATOR, pseudonym="Coordinator")
             update_workloads(study)
@@ -136,14 +137,14 @@ def _require_free(slug: str) -> None:
         raise Conflict(f"The short name {slug!r} is taken.")
 
 
-@writing()
 def _add_hidden_study(setup: Setup) -> Study:
-    return Study.objects.create(
+    study = Study(
         slug=hidden_slug(),
         title=setup.title,
         origin=setup.origin,
         credit=setup.credit,
         prompt_fields=setup.prompt_fields,
+        attribute_names=attribute_names(setup.prompts),
         hides_ids=setup.hides_ids,
         is_markdown=setup.is_markdown,
         is_side_by_side=setup.is_side_by_side,
@@ -152,10 +153,16 @@ def _add_hidden_study(setup: Setup) -> Study:
         instructions=setup.instructions or default_instructions(setup.categories),
         consent_text=setup.consent_text,
     )
+    with writing():
+        study.save()
+    return study
 
 
 def _add_categories_and_rounds(study: Study, setup: Setup) -> None:
-    categories = [(store_category(study, row), row) for row in setup.categories]
+    categories: list[tuple[Category, CategoryRow]] = []
+    in_turns(
+        setup.categories, lambda rows: categories.extend((store_category(study, row), row) for row in rows)
+    )
     if chosen := set(setup.calibration_ids):
         positions = [position for position, row in enumerate(setup.prompts) if row.id in chosen]
         prompt_ids = list(study.prompts.filter(position__in=positions).values_list("pk", flat=True))
@@ -163,11 +170,13 @@ def _add_categories_and_rounds(study: Study, setup: Setup) -> None:
             as_asked(category, replace(row, scale=setup.calibration_scales.get(row.name, row.scale)))
             for category, row in categories
         ]
-        add_calibration_round(study, prompt_ids, asked)
-    main = study.rounds.create(
-        slug=Round.MAIN,
-        kind=Round.Kind.MAIN,
-        state=Round.State.WAITING if chosen else Round.State.OPEN,
-        prompt_count=len(setup.prompts),
-    )
-    set_categories(main, [as_asked(category, row) for category, row in categories])
+        with writing():
+            add_calibration_round(study, prompt_ids, asked)
+    with writing():
+        main = study.rounds.create(
+            slug=Round.MAIN,
+            kind=Round.Kind.MAIN,
+            state=Round.State.WAITING if chosen else Round.State.OPEN,
+            prompt_count=len(setup.prompts),
+        )
+        set_categories(main, [as_asked(category, row) for category, row in categories])

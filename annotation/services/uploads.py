@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
@@ -14,7 +15,9 @@ from analysis.reading.ratings.tables import rating_files
 from analysis.reading.source import Source
 from analysis.reading.table import listed
 from annotation.access.roles import require_study_creator
+from annotation.db.files import store_files
 from annotation.db.transactions import writing
+from annotation.db.turns import delete_in_turns
 from annotation.errors import Conflict
 from annotation.models import (
     AuditEntry,
@@ -44,24 +47,28 @@ def keep_upload(owner: User, title: str, files: Files) -> Upload:
     if not rating_files(files.scores, ReadOptions())[0]:
         raise InputError("Choose at least one file of ratings.")
     files.read_companions()
-    return _store(owner, title, files)
+    upload = _store(title, files)
+    upload.owner = owner
+    with writing():
+        upload.save(update_fields=["owner"])
+    return upload
 
 
 def _title(files: Files) -> str:
     return files.scores[0].stem[:100] or "Ratings"
 
 
-@writing()
-def _store(owner: User, title: str, files: Files) -> Upload:
-    upload = Upload.objects.create(owner=owner, title=title or _title(files))
+def _store(title: str, files: Files) -> Upload:
+    """It is nobody's yet."""
+    with writing():
+        upload = Upload.objects.create(title=title or _title(files))
     by_kind: dict[str, Sequence[Source]] = {
         UploadedFile.Holds.SCORES: files.scores,
         UploadedFile.Holds.PROMPTS: files.prompts,
         UploadedFile.Holds.GROUPS: [files.groups] if files.groups else [],
     }
     for holds, sources in by_kind.items():
-        for source in sources:
-            upload.files.create(holds=holds, name=source.name, content=source.content)
+        store_files(sources, partial(upload.files.create, holds=holds))
     return upload
 
 
@@ -72,8 +79,8 @@ def import_files(
     require_study_creator(owner)
     data = _to_import(read_upload(files, options).confirmed(), files, attributes)
     with importing_study(owner, data, title or _title(files)) as coordinator:
+        upload = _store(title, files)
         with writing():
-            upload = _store(owner, title, files)
             upload.choices, upload.attributes = options.given(), list(attributes)
             upload.save()
             _attach(upload, coordinator.study, data)
@@ -188,17 +195,24 @@ def _attach(upload: Upload, study: Study, data: StudyData) -> None:
 
 
 def discard_upload(upload: Upload) -> None:
+    unconfirmed = Upload.objects.filter(pk=upload.pk, study=None)
     with writing():
-        Upload.objects.filter(pk=upload.pk, study=None).delete()
+        unconfirmed.update(owner=None, revision=F("revision") + 1)
+    delete_in_turns(unconfirmed)
 
 
-def forget_files(study: Study) -> None:
-    """The files, and whatever was copied from their headers and cells. Call it inside a transaction."""
-    UploadedFile.objects.filter(upload__study=study).only("pk").delete()
-    Upload.objects.filter(study=study).update(choices={}, attributes=[], notes=[], revision=F("revision") + 1)
+def disown_files(study: Study) -> None:
+    """The files, and whatever was copied from their headers and cells, are left for `delete_unwanted`.
+
+    Call it inside a transaction.
+    """
+    if upload := Upload.objects.filter(study=study).first():
+        Upload.objects.filter(pk=upload.pk).update(
+            study=None, revision=F("revision") + 1, created_at=timezone.now() - KEPT_UNCONFIRMED
+        )
+        Upload.objects.create(study=study, title=upload.title, is_anonymous=upload.is_anonymous)
 
 
-def delete_unconfirmed() -> None:
-    stale = Upload.objects.filter(study=None, created_at__lt=timezone.now() - KEPT_UNCONFIRMED)
-    for upload in stale:
+def delete_unwanted() -> None:
+    for upload in Upload.objects.filter(study=None, created_at__lte=timezone.now() - KEPT_UNCONFIRMED):
         discard_upload(upload)

@@ -1,19 +1,34 @@
 """Keeps seats in step with members, prompts and rounds. Callers hold the study's lock."""
 
 import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 
-from django.db.models import Count, F, Max, QuerySet
+from django.db.models import F, Max, QuerySet
 from django.utils import timezone
 
+from annotation.errors import Conflict
 from annotation.models import Assignment, Enrolment, Member, Prompt, Round, Seat, Study
 from annotation.queries.screens import full_load
-from annotation.queries.shares import IN_TEAM, enrolment_of
+from annotation.queries.shares import IN_TEAM, enrolment_of, position_count
 from annotation.services.openings import deal_again
 
 
 def next_annotator_number(study: Study) -> int:
     last = study.members.aggregate(last=Max("annotator_number"))["last"]
     return 0 if last is None else last + 1
+
+
+def recount_prompts(study: Study) -> None:
+    for round in study.rounds_in_order:
+        if round.is_main:  # Counting the others would read every prompt.
+            round.prompt_count = position_count(study) - study.prompts.filter(is_retired=True).count()
+        else:
+            round.prompt_count = round.round_prompts.filter(prompt__is_retired=False).count()
+        if not round.prompt_count:
+            raise Conflict(f"That would leave no prompt in the round “{round}”.")
+        round.save(update_fields=["prompt_count"])
+    update_workloads(study)
 
 
 def update_workloads(study: Study) -> None:
@@ -69,8 +84,16 @@ def _size_enrolment(enrolment: Enrolment, round: Round) -> None:
 def shift_queues(prompts: QuerySet[Prompt], step: int) -> None:
     """Have these prompts' handed-out screens leave their queues (-1), or come back to them (+1)."""
     held = Assignment.objects.filter(prompt__in=prompts, is_released=False)
-    for seat, count in list(held.values_list("seat").annotate(Count("pk"))):
-        Seat.objects.filter(pk=seat).update(assigned=F("assigned") + step * count)
+    shift_seats(held.values_list("seat", flat=True), "assigned", step)
+
+
+def shift_seats(seats: Iterable[int], tally: str, step: int) -> None:
+    """Moves a seat's tally by one step for each time that it is named."""
+    by_count = defaultdict(list)
+    for seat, count in Counter(seats).items():
+        by_count[count].append(seat)
+    for count, alike in by_count.items():
+        Seat.objects.filter(pk__in=alike).update(**{tally: F(tally) + step * count})
 
 
 def forget_work(member: Member) -> None:

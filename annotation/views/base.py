@@ -19,6 +19,7 @@ from analysis.errors import InputError
 from annotation.access.roles import membership, require_active, require_coordinator, require_study_creator
 from annotation.errors import Conflict
 from annotation.models import Member, Round, User
+from annotation.views.busy import noting_progress
 from annotation.views.forms import InputForm
 
 ROWS_A_PAGE = 50
@@ -56,7 +57,8 @@ class PrivatePage(AccessMixin, Page):
         if not request.user.is_authenticated:
             return self.handle_no_permission()
         self.check_access()
-        return super().dispatch(request, *args, **kwargs)
+        with noting_progress(request):
+            return super().dispatch(request, *args, **kwargs)
 
 
 class CreatorPage(PrivatePage):

@@ -20,11 +20,14 @@ from annotation.queries.model_members import (
     prompts_in_scope,
     screens_due,
     standing_answers,
+    unscored_prompts,
+    unscored_sample,
 )
 from annotation.queries.model_message import Question
 from annotation.queries.prompts import fields_to_read
 from annotation.queries.sides import Sides
 from annotation.services import model_members, model_runs, sampling
+from annotation.services.adding_prompts import add_prompts
 from annotation.services.model_files import import_files
 from annotation.views import shown_once
 from annotation.views.base import Action, CoordinatorPage, FormAction, FormPage
@@ -57,8 +60,8 @@ class Models(ModelsPage):
             "models": model_progress(study, list(models_in(study))),
             "rest": study.prompts.filter(sampling=Prompt.Sampling.REST).count(),
             "sample": study.prompts.filter(sampling=Prompt.Sampling.SAMPLE).count(),
-            "sample_unscored": sampling.unscored_sample(study).count(),
-            "unscored": sampling.unscored_prompts(study).count() if self.round.has_scores else 0,
+            "sample_unscored": unscored_sample(study).count(),
+            "unscored": unscored_prompts(study.prompts.all()).count() if self.round.has_scores else 0,
             "token_form": InputForm(inputs.NewModel),
             "upload_form": InputForm(inputs.AnswerFiles),
             "rest_form": InputForm(inputs.RestFiles),
@@ -92,7 +95,7 @@ class AddRest(FormAction, Models):
 
     def form_valid(self, form: InputForm) -> HttpResponse:
         rows = read_prompts(form.cleaned_data["prompts"], fields_to_read(self.member.study))
-        return self.done(_left_to_models(sampling.add_rest(self.member, rows)))
+        return self.done(_left_to_models(add_prompts(self.member, rows, is_for_models=True)))
 
 
 class LeaveUnscored(Action, Models):

@@ -13,6 +13,7 @@ from annotation.models import Prompt
 from annotation.queries.amendments import screens_sent_back
 from annotation.queries.prompts import fields_to_read, search_prompts
 from annotation.services import prompts
+from annotation.services.adding_prompts import add_prompts
 from annotation.services.study_settings import change_settings
 from annotation.views.base import Action, CoordinatorPage, FormAction, FormPage
 from annotation.views.forms import InputForm
@@ -44,7 +45,7 @@ class AddPrompts(FormAction, Prompts):
 
     def form_valid(self, form: InputForm) -> HttpResponse:
         rows = read_prompts(form.cleaned_data["prompts"], fields_to_read(self.member.study))
-        count = prompts.add_prompts(self.member, rows)
+        count = add_prompts(self.member, rows)
         return self.done(f"The main round has {count:,} more prompt{'s' if count > 1 else ''}.")
 
 

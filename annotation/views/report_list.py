@@ -50,11 +50,12 @@ def chosen_options(report: Report) -> list[str]:
 
 def _lines(reports: Iterable[Report]) -> list[Line]:
     stored = ReportFile.objects.filter(report__in=reports).annotate(size=Length("content")).order_by("pk")
-    files = stored.values("report", "input_field", "name", "size")
+    files = stored.values("report", "input_field", "name", "part", "size")
     lines = []
     for report in reports:
         own = [file for file in files if file["report"] == report.pk]
-        details = chosen_options(report) + [file["name"] for file in own if file["input_field"]]
+        uploads = [file["name"] for file in own if file["input_field"] and file["part"] == 0]
+        details = chosen_options(report) + uploads
         if report.status == Report.Status.DONE and report.is_from_scores:
             details.insert(0, f"{report.score_count:,} scores")
         lines.append(Line(report, details, size=sum(file["size"] for file in own)))

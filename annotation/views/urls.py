@@ -6,6 +6,7 @@ from annotation.views import (
     adjudication,
     archiving,
     board,
+    busy,
     categories,
     desk,
     enrolment,
@@ -178,6 +179,7 @@ urlpatterns = [
     path("colleagues/invite/", lab.InviteColleague.as_view(), name="invite-colleague"),
     path("colleagues/admit/", lab.AdmitColleague.as_view(), name="admit-colleague"),
     path("colleagues/stop-<int:id>/", lab.StopColleague.as_view(), name="stop-colleague"),
+    path("busy/", busy.busy, name="busy"),
     path("api/docs/", service.ApiDocs.as_view(), name="api-docs"),
     path("healthz", service.healthz, name="healthz"),
 ]

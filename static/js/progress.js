@@ -1,23 +1,39 @@
-// A form that keeps the server busy, such as a large import, shows that it is still at work, and for how long.
+// A form that keeps the server busy, such as a large import, shows how far the work has got.
 const QUIET_SECONDS = 2;
+const PAUSE = 700;
+const address = document.querySelector("meta[name=busy-url]")?.content;
 
-function watch(form) {
+async function step() {
+  try {
+    return address ? await (await fetch(address)).json() : {};
+  } catch {
+    return {};
+  }
+}
+
+async function watch(form) {
   const start = Date.now();
   const bar = Object.assign(document.createElement("progress"), { ariaLabel: "Working" });
-  const time = document.createTextNode("");
-  const line = Object.assign(document.createElement("p"), { className: "muted" });
-  line.append(bar, time);
-  const timer = setInterval(() => {
+  const words = document.createTextNode("");
+  const line = Object.assign(document.createElement("p"), { className: "muted busy" });
+  line.append(bar, words);
+  while (form.ariaBusy && form.isConnected) {
     const seconds = Math.floor((Date.now() - start) / 1000);
-    if (!form.ariaBusy || !form.isConnected) {
-      clearInterval(timer);
-      line.remove();
-      watched.delete(form);
-    } else if (seconds >= QUIET_SECONDS) {
-      time.data = ` Still working: ${seconds} seconds`;
-      if (!line.isConnected) form.append(line);
+    if (seconds >= QUIET_SECONDS) {
+      if (!line.isConnected) {
+        words.data = "Still working";
+        form.append(line);
+      }
+      const { doing, done, total } = await step();
+      if (total) bar.value = done / total;
+      else bar.removeAttribute("value");
+      const counts = [done, total].filter(Boolean).map((count) => count.toLocaleString("en"));
+      words.data = doing ? `${doing}: ${counts.join(" of ")}` : `Still working: ${seconds} seconds`;
     }
-  }, 200);
+    await new Promise((resume) => setTimeout(resume, PAUSE));
+  }
+  line.remove();
+  watched.delete(form);
 }
 
 const watched = new WeakSet();

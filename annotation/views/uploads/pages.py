@@ -32,7 +32,7 @@ class MappingPage(Page):
         return super().get_context_data(**kwargs) | {
             "upload": self.upload,
             "mapping": MappingForm(self.upload),
-            "file_names": self.upload.files.values_list("name", flat=True),
+            "file_names": self.upload.files.filter(part=0).values_list("name", flat=True),
             "shown_columns": SHOWN_COLUMNS,
             "here": self.page_url().partition("?")[0],
         }

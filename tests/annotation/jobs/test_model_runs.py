@@ -19,7 +19,8 @@ from annotation.jobs.sweeping import sweep
 from annotation.models import AuditEntry, ModelRun
 from annotation.queries.model_members import model_progress
 from annotation.queries.study_data import study_data
-from annotation.services import guidelines, model_runs, participation, prompts, sampling
+from annotation.services import guidelines, model_runs, participation, prompts
+from annotation.services.adding_prompts import add_prompts
 from annotation.services.model_members import remove_model
 from tests.annotation.studies import Trial, text_of
 from tests.annotation.views.pages import STUDY
@@ -234,7 +235,7 @@ def test_a_trial_grows_into_a_run_and_then_the_rest_under_its_first_guidelines(s
     run = run_on(trial, scope="trial")
     assert (len(server.calls), study_data(trial.rounds["main"]).models) == (5, [])
     guidelines.edit_instructions(trial.coordinator, "Newer words.", "", None)
-    sampling.add_rest(trial.coordinator, [PromptRow.plain("extra", "Only for models.")])
+    add_prompts(trial.coordinator, [PromptRow.plain("extra", "Only for models.")], is_for_models=True)
     finished(model_runs.continue_run(trial.coordinator, run.member, "peoples"))
     assert len(server.calls) == 12
     prompts.edit_prompt(trial.coordinator, "p0", {"text": "Something else."}, changes_meaning=True)

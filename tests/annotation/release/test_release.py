@@ -16,7 +16,8 @@ from analysis.data.simulation import simulate_ratings
 from analysis.data.study import StudyData
 from analysis.datasets import cycic3
 from annotation.release.redaction import Redaction
-from annotation.services import guidelines, importing, meeting, participation, prompts, sampling
+from annotation.services import guidelines, importing, meeting, participation, prompts
+from annotation.services.adding_prompts import add_prompts
 from annotation.services.adjudication import adjudicate
 from annotation.services.reports import request_report
 from tests.annotation.crowd import Visitor, add_check, crowd_trial
@@ -160,7 +161,7 @@ def test_a_crowd_and_a_model_are_released_with_the_servers_figures_and_no_partic
     for id in ("pid-one", "pid-two"):
         Visitor(trial, id).joined().score(score=careful, note=f"I am {id}, not pid-careless.")
     Visitor(trial, "pid-careless").joined().score(score=0, attends=False)
-    sampling.add_rest(trial.coordinator, [PromptRow.plain("extra", "Only for models.")])
+    add_prompts(trial.coordinator, [PromptRow.plain("extra", "Only for models.")], is_for_models=True)
     Program(trial).score(careful)
     trial.move("closed")
 

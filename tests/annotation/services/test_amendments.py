@@ -12,6 +12,7 @@ from annotation.models import Rating
 from annotation.queries.amendments import screens_sent_back
 from annotation.queries.study_data import study_data
 from annotation.services import categories, examples, guidelines, meeting, members, prompts
+from annotation.services.adding_prompts import add_prompts
 from tests.annotation.studies import Trial, text_of
 
 NINE = [f"Topic {number}" for number in range(9)]
@@ -141,7 +142,7 @@ def test_retiring_adding_and_restoring_move_no_other_prompt_and_lose_no_score(op
     done, held = before[2], before[7]
     for entry in (done, held):
         prompts.retire_prompt(trial.coordinator, entry["source_id"])
-    prompts.add_prompts(trial.coordinator, [PromptRow.plain("new", "One more.")])
+    add_prompts(trial.coordinator, [PromptRow.plain("new", "One more.")])
     order = [entry["source_id"] for entry in trial.queue("A", "main")]
     assert [id for id in order if id != "new"] == [e["source_id"] for e in before if e not in (done, held)]
     trial.save("A", "main", held)
@@ -155,11 +156,11 @@ def test_retiring_adding_and_restoring_move_no_other_prompt_and_lose_no_score(op
 def test_prompts_without_ids_are_numbered_on_and_never_added_twice():
     trial = Trial("", rows=[PromptRow.plain("1", "One."), PromptRow.plain("2", "Two.")])
     more = [PromptRow.plain("1", "Three.")]
-    prompts.add_prompts(trial.coordinator, more)
+    add_prompts(trial.coordinator, more)
     with pytest.raises(InputError, match="already has the prompt 'Three"):
-        prompts.add_prompts(trial.coordinator, more)
+        add_prompts(trial.coordinator, more)
     with pytest.raises(InputError, match="the id '2'"):
-        prompts.add_prompts(trial.coordinator, [PromptRow.plain("2", "Four.")])
+        add_prompts(trial.coordinator, [PromptRow.plain("2", "Four.")])
     assert [row["id"] for row in rows(trial, "prompts.csv")] == ["1", "2", "3"]
 
 

@@ -11,6 +11,7 @@ from annotation.models import Assignment, Opening, Study
 from annotation.queries import coverage
 from annotation.queries.progress import progress
 from annotation.services import categories, erasure, members, participation, prompts, sampling
+from annotation.services.adding_prompts import add_prompts
 from annotation.services.copying import copy_study
 from annotation.services.sharing_settings import change_sharing
 from tests.annotation.sharing import counts, due, finish, loads, shared_trial, stay_away
@@ -223,7 +224,7 @@ def test_retired_restored_and_added_prompts_end_with_their_ratings():
     assert Counter(counts(trial).values()) == {2: 7}
     for entry in held[:2]:
         prompts.restore_prompt(trial.coordinator, entry["source_id"])
-    prompts.add_prompts(trial.coordinator, [PromptRow.plain("new", "One more.")])
+    add_prompts(trial.coordinator, [PromptRow.plain("new", "One more.")])
     finish(trial, "ABC")
     assert Counter(counts(trial).values()) == {2: 10} and totals(trial) == coverage.Totals(20, 20)
 

@@ -14,6 +14,7 @@ from annotation.models import ModelAnswer
 from annotation.queries.reports import dashboard_html, data_version
 from annotation.queries.study_data import study_data
 from annotation.services import accounts, categories, erasure, participation, prompts, sampling
+from annotation.services.adding_prompts import add_prompts
 from annotation.services.importing import import_study
 from annotation.services.model_files import import_files
 from annotation.services.reports import request_report
@@ -172,7 +173,7 @@ def test_imported_scores_keep_their_models_and_the_prompts_that_only_those_answe
 def test_the_rest_is_corrected_once_people_have_scored_a_sample_that_was_drawn_for_them():
     trial = Trial(prompts=4, categories=["Time"], calibration=0)
     rest = [PromptRow.plain(f"r{number}", f"Statement {number} is left.") for number in range(300)]
-    sampling.add_rest(trial.coordinator, rest)
+    add_prompts(trial.coordinator, rest, is_for_models=True)
     assert len(trial.queue("A", "main")) == 4
     lenient = "".join(f"r{number},{min(number % 6 + 2, 5)}\n" for number in range(300))
     import_files(trial.coordinator, [Source("lenient.csv", f"id,Time\n{lenient}".encode())])
@@ -184,7 +185,7 @@ def test_the_rest_is_corrected_once_people_have_scored_a_sample_that_was_drawn_f
     assert len(drawn) == 60
     assert drawn != [row.id for row in rest[:60]]
     with pytest.raises(Conflict, match="A sample has been drawn"):
-        sampling.add_rest(trial.coordinator, [PromptRow.plain("late", "Too late.")])
+        add_prompts(trial.coordinator, [PromptRow.plain("late", "Too late.")], is_for_models=True)
     assert "yet to score 60" in dashboard_html(report_on(trial))
 
     trial.score("A", "main", number_in)

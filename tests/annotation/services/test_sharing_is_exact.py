@@ -11,6 +11,7 @@ from annotation.models import Assignment
 from annotation.queries import coverage
 from annotation.queries.screens import screens
 from annotation.services import members, prompts
+from annotation.services.adding_prompts import add_prompts
 from annotation.services.sharing_settings import change_sharing
 from tests.annotation.sharing import counts, due, finish, shared_trial, stay_away
 
@@ -84,7 +85,7 @@ class Simulation:
             self.retired.append(f"p{self.chance.randrange(count)}")
             prompts.retire_prompt(coordinator, self.retired[0])
         else:
-            prompts.add_prompts(coordinator, [PromptRow.plain(f"p{count}", f"Addition {count}.")])
+            add_prompts(coordinator, [PromptRow.plain(f"p{count}", f"Addition {count}.")])
 
     def run(self):
         acts = [self.ask, self.score, self.join, self.leave, self.come_back, self.amend]

@@ -14,6 +14,7 @@ from annotation.errors import Conflict
 from annotation.models import Prompt, Rating, Revision, Study
 from annotation.queries.categories import described
 from annotation.queries.export import scores_csv
+from annotation.queries.reports import file_content
 from annotation.services import accounts, copying, phases, starting
 from annotation.services.demo import create_demo
 from annotation.services.reports import request_report
@@ -94,7 +95,7 @@ def test_the_demo_is_marked_as_simulated_wherever_its_scores_show(owner):
     assert "model-written" in copying.copy_study(finished, "Mine").study.credit
     report = computed(request_report(finished, "main"))
     for name in ("report.html", "report.json", "summary.csv", "pairwise.csv", "tables.tex"):
-        assert b"simulated" in bytes(report.files.get(name=name).content).lower(), name
+        assert b"simulated" in file_content(report, name).lower(), name
 
 
 def test_imported_scores_come_back_out_as_they_went_in(owner):

@@ -24,6 +24,7 @@ USES = [
     form("sign-out", EVERYONE),
     get("home", SIGNED_IN),
     get("account", SIGNED_IN),
+    get("busy", SIGNED_IN),
     form("save-account", SIGNED_IN, username="renamed"),
     *both("add-token", "POST", "tokens", SIGNED_IN, name="script"),
     form("revoke-token", {RESEARCHER}),
