@@ -14,42 +14,98 @@ from benchmarks.contenders.common import PANEL, PROMPTS, prompt_text, scores
 from benchmarks.contenders.commonscore import open_study
 from benchmarks.measuring import Client, closed_loop, duration, print_table, seconds
 from benchmarks.people import Annotator
+from benchmarks.simulated import seed_study
 from tests.harness.processes import wait_until
 from tests.harness.site import LiveStudy, Site
 
 MOST_SECONDS, MOST_SECONDS_BEHIND = 0.25, 2
 MANY_PROMPTS, SCORED_PROMPTS, SCORERS = 200_000, 40_000, 25
+LONG_PROMPTS = 800
 SIGN_INS, STUCK = 200, 20
 PAUSE = 0.02
 
 Act = tuple[str, Callable[[], object]]
 
 
-def _acts(site: Site, study: LiveStudy) -> Iterator[Act]:
-    api = site.client(study.keys["coordinator"]["token"])
-    api.timeout = 900
+class Acts:
+    """Each is as large as docs/limits.md allows, or as one upload can make it."""
 
-    def post(path: str, **options: object) -> Callable[[], object]:
-        return lambda: api.post(path, **options).raise_for_status()
+    def __init__(self, site: Site, token: str) -> None:
+        self.site, self.api = site, site.client(token)
+        self.api.timeout = 900
 
-    def upload(kind: str, field: str, title: str, content: bytes, **fields: object) -> Callable[[], object]:
-        return post(f"new/{kind}/", data={"title": title, **fields}, files={field: ("upload.csv", content)})
+    def send(self, method: str, path: str, **options: object) -> Callable[[], object]:
+        return lambda: self.api.request(method, path, **options).raise_for_status()
 
-    prompts = "\n".join(["text", *map(prompt_text, range(MANY_PROMPTS))]).encode()
-    yield "Import 200,000 prompts", upload("prompts", "prompts", "Large", prompts, annotators_per_prompt=3)
-    yield "Copy that study", post("studies/large/copy/", json={"title": "Copy"})
-    yield "Invite 500 people to it", post("studies/large/members/", json={"people": "Someone\n" * 500})
-    yield "Delete it", post("studies/large/delete/", json={"confirm": "large"})
-    yield "Import a million ratings", upload("scores", "files", "Scored", _simulated_ratings())
-    export = "studies/scored/rounds/main/scores.csv"
-    yield "Export them", lambda: api.get(export).raise_for_status()
-    yield "Back up the store", lambda: site.run("backup", "all.zip")
-    person = api.get("studies/scored/members/").json()["results"][-1]
-    erasure = f"studies/scored/members/{person['id']}/erase/"
-    yield "Erase someone with 40,000 of them", post(erasure, json={"confirm": person["pseudonym"]})
-    yield "Delete that study", post("studies/scored/delete/", json={"confirm": "scored"})
-    yield f"{SIGN_INS} password sign-ins at once", lambda: _sign_in_together(site)
-    yield f"{STUCK} uploads that stand still", lambda: _stand_still(site)
+    def post(self, path: str, **fields: object) -> Callable[[], object]:
+        return self.send("POST", path, json=fields)
+
+    def upload(self, path: str, field: str, content: bytes, **fields: object) -> Callable[[], object]:
+        return self.send("POST", path, data=fields, files={field: ("upload.csv", content)})
+
+    def on_many_prompts(self) -> Iterator[Act]:
+        at = "studies/large"
+        design = {"title": "Large", "annotators_per_prompt": 3}
+        yield (
+            "Import 200,000 prompts",
+            self.upload("new/prompts/", "prompts", _prompts(MANY_PROMPTS), **design),
+        )
+        yield "Copy that study", self.post(f"{at}/copy/", title="Copy")
+        invite = self.post(f"{at}/members/", people="Someone\n" * 500)
+        yield "Invite 9,500 people to it, 500 at a time", lambda: [invite() for _ in range(19)]
+        yield "Retire a prompt", self.send("PUT", f"{at}/retired/{MANY_PROMPTS}/")
+        yield "Delete it", self.post(f"{at}/delete/", confirm="large")
+
+    def on_a_growing_study(self) -> Iterator[Act]:
+        study = self.site.create_study("--calibration", "0", prompts=PROMPTS)
+        study.score("A", "main")
+        self.api.headers, at = study.coordinator.headers, f"studies/{study.slug}"
+        added = _prompts(MANY_PROMPTS - PROMPTS - LONG_PROMPTS)
+        yield "Add 199,000 prompts to a running study", self.upload(f"{at}/prompts/", "prompts", added)
+        articles = _prompts(LONG_PROMPTS, " And so on." * 5_400)
+        yield "Add 800 long ones, of 48 MB", self.upload(f"{at}/prompts/", "prompts", articles)
+        yield "Leave them all to models", self.post(f"{at}/rest/unscored/")
+        yield "Draw 100,000 of them for people", self.post(f"{at}/rest/sample/", size=100_000)
+        classify = self.upload(f"{at}/rounds/main/classifiers/", "benchmark", articles)
+        yield "Upload 48 MB for a report", classify
+        (report,) = self.api.get(f"{at}/reports/").json()["results"]
+        yield "Delete that report", self.send("DELETE", report["url"])
+
+    def on_an_open_round(self) -> Iterator[Act]:
+        study = seed_study(self.site, prompts=10_000, scored=SCORERS, new=0)
+        self.api.headers["Authorization"], at = f"Bearer {study['token']}", f"studies/{study['slug']}"
+        meaning = {"definition": "Something else.", "changes_meaning": True}
+        yield "Send 250,000 ratings back", self.send("PATCH", f"{at}/categories/time/", json=meaning)
+        self.post(f"{at}/delete/", confirm=study["slug"])()
+
+    def on_many_ratings(self) -> Iterator[Act]:
+        at = "studies/scored"
+        yield (
+            "Import a million ratings",
+            self.upload("new/scores/", "files", _simulated_ratings(), title="Scored"),
+        )
+        yield "Export them", self.send("GET", f"{at}/rounds/main/scores.csv")
+        yield "Release them", self.send("GET", f"{at}/release.zip")
+        yield "Back up the store", lambda: self.site.run("backup", "all.zip")
+        person = self.api.get(f"{at}/members/").json()["results"][-1]
+        erase = self.post(f"{at}/members/{person['id']}/erase/", confirm=person["pseudonym"])
+        yield "Erase someone with 40,000 of them", erase
+        yield "Delete that study", self.post(f"{at}/delete/", confirm="scored")
+
+    def of_many_clients(self) -> Iterator[Act]:
+        yield f"{SIGN_INS} password sign-ins at once", lambda: _sign_in_together(self.site)
+        yield f"{STUCK} uploads that stand still", lambda: _stand_still(self.site)
+
+    def __iter__(self) -> Iterator[Act]:
+        yield from self.on_many_prompts()
+        yield from self.on_a_growing_study()
+        yield from self.on_an_open_round()
+        yield from self.on_many_ratings()
+        yield from self.of_many_clients()
+
+
+def _prompts(count: int, ending: str = "") -> bytes:
+    return "\n".join(["text", *(prompt_text(number) + ending for number in range(count))]).encode()
 
 
 def _simulated_ratings() -> bytes:
@@ -125,7 +181,7 @@ def measure(store: str, settings: dict[str, str]) -> tuple[list[list[str]], list
         study, people = open_study(site.serve(), PANEL)
         closed_loop(people, Annotator.save, PROMPTS, limit=120)
         rows = []
-        for name, act in _acts(site, study):
+        for name, act in Acts(site, study.keys["coordinator"]["token"]):
             took, longest = _longest_save(people[0], act)
             rows.append([name, store, duration(took), duration(longest), _outcome(longest, MOST_SECONDS)])
         lag = _dashboard_lag(study, people[1])

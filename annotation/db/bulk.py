@@ -25,6 +25,18 @@ def insert_rows(
     in_turns(rows, write, doing=f"Storing {model._meta.verbose_name_plural}", total=total)
 
 
+def insert_copies(original: models.Model, column: str, values: Sequence[int | None]) -> None:
+    """A row for each value, which is like the unsaved `original` in every other column."""
+    if not values:
+        return
+    fields = [
+        each for each in original._meta.concrete_fields if not each.primary_key and each.attname != column
+    ]
+    shared = [each.get_db_prep_save(getattr(original, each.attname), connection) for each in fields]
+    columns = [column, *(each.attname for each in fields)]
+    insert_rows(type(original), columns, [(value, *shared) for value in values])
+
+
 def insert_selected(
     model: type[models.Model], columns: Sequence[str], rows: models.QuerySet[Any, Any]
 ) -> None:

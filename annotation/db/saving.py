@@ -72,10 +72,15 @@ class RatingRow:
     guidelines_version: int = 0
 
 
+class Statement(NamedTuple):
+    sql: str
+    parameters: list[Any]
+
+
 def _rows(sql: str, *parameters: Any) -> list[tuple[Any, ...]]:
     with connection.cursor() as cursor:
         cursor.execute(sql, parameters)
-        return cursor.fetchall() if cursor.description else []
+        return cursor.fetchall()
 
 
 def lock_seat(user_id: int, study_slug: str, round_slug: str) -> SeatRow | None:
@@ -114,21 +119,33 @@ def prompt_at(seat: SeatRow, place: int) -> int:
     return rows[0][0] if rows else 0
 
 
-def read_prompt(seat: SeatRow, prompt_id: int, block: int) -> PromptOnScreen | None:
+def read_screen(seat: SeatRow, prompt_id: int, block: int) -> tuple[PromptOnScreen, RatingRow] | None:
+    """The prompt, and the seat's rating of it: a blank one, at revision 0, if none is stored."""
     rows = _rows(
         """SELECT version, meaning_version, is_retired,
             EXISTS (SELECT 1 FROM annotation_roundprompt WHERE round_id = %s AND prompt_id = prompt.id),
-            held.is_released, held.is_check
-        FROM annotation_prompt prompt LEFT JOIN annotation_assignment held
+            held.is_released, held.is_check,
+            rating.id, revision, sequence, scores, is_sent_back, confidence, flagged, note, seconds
+        FROM annotation_prompt prompt
+        LEFT JOIN annotation_assignment held
             ON held.seat_id = %s AND held.prompt_id = prompt.id AND held.block = %s
+        LEFT JOIN annotation_rating rating
+            ON rating.seat_id = %s AND rating.prompt_id = prompt.id AND rating.block = %s
         WHERE prompt.id = %s AND study_id = %s""",
         seat.round_id,
+        seat.id,
+        block,
         seat.id,
         block,
         prompt_id,
         seat.study_id,
     )
-    return PromptOnScreen(*rows[0]) if rows else None
+    if not rows:
+        return None
+    width = len(PromptOnScreen._fields)
+    prompt = PromptOnScreen(*rows[0][:width])
+    id, revision, sequence, scores, *others = rows[0][width:]
+    return prompt, RatingRow(id, revision, sequence, json.loads(scores), *others) if id else RatingRow()
 
 
 def read_categories(seat: SeatRow, block: int) -> list[CategoryOnScreen]:
@@ -145,21 +162,6 @@ def read_categories(seat: SeatRow, block: int) -> list[CategoryOnScreen]:
     ]
 
 
-def read_rating(seat: SeatRow, prompt_id: int, block: int) -> RatingRow:
-    """A blank one, at revision 0, if none is stored."""
-    rows = _rows(
-        """SELECT id, revision, sequence, scores, is_sent_back, confidence, flagged, note, seconds
-        FROM annotation_rating WHERE seat_id = %s AND prompt_id = %s AND block = %s""",
-        seat.id,
-        prompt_id,
-        block,
-    )
-    if not rows:
-        return RatingRow()
-    id, revision, sequence, scores, *others = rows[0]
-    return RatingRow(id, revision, sequence, json.loads(scores), *others)
-
-
 def write_rating(
     seat: SeatRow, prompt_id: int, block: int, rating: RatingRow, given: dict[str, Score]
 ) -> None:
@@ -169,36 +171,43 @@ def write_rating(
     values = [rating.confidence, rating.flagged, rating.note, rating.revision]
     values += [rating.prompt_version, rating.guidelines_version, now]
     state = [*values, json.dumps(rating.scores), rating.is_sent_back, rating.seconds]
+    screen = [seat.id, prompt_id, block]
     if rating.id is None:
-        ((rating.id,),) = _rows(
+        store_rating = Statement(
             f"""INSERT INTO annotation_rating
                 ({columns}, scores, is_sent_back, seconds, seat_id, prompt_id, block, sequence)
-            VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s) RETURNING id""",
-            *state,
-            seat.id,
-            prompt_id,
-            block,
-            rating.sequence,
+            VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s)""",
+            [*state, *screen, rating.sequence],
         )
     else:
-        _rows(
+        store_rating = Statement(
             f"""UPDATE annotation_rating SET ({columns}, scores, is_sent_back, seconds)
                 = (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s) WHERE id = %s""",
-            *state,
-            rating.id,
+            [*state, rating.id],
         )
-    _rows(
+    add_revision = Statement(
         f"""INSERT INTO annotation_revision ({columns}, scores, rating_id)
-        VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s)""",
-        *values,
-        json.dumps(given),
-        rating.id,
+        VALUES (%s, %s, %s, %s, %s, %s, %s, %s,
+            (SELECT id FROM annotation_rating WHERE seat_id = %s AND prompt_id = %s AND block = %s))""",
+        [*values, json.dumps(given), *screen],
     )
-    _rows(
+    tallies = [seat.assigned, seat.rated, seat.timed, seat.seconds, seat.hurried, seat.repeated]
+    store_tallies = Statement(
         """UPDATE annotation_seat SET revisions = revisions + 1, assigned = %s, rated = %s, timed = %s,
             seconds = %s, hurried = %s, repeated = %s, last_scores = %s, guideline_versions = %s,
             first_saved_at = COALESCE(first_saved_at, %s), last_saved_at = %s
         WHERE id = %s""",
-        *(seat.assigned, seat.rated, seat.timed, seat.seconds, seat.hurried, seat.repeated),
-        *(json.dumps(seat.last_scores), json.dumps(seat.guideline_versions), now, now, seat.id),
+        [*tallies, json.dumps(seat.last_scores), json.dumps(seat.guideline_versions), now, now, seat.id],
     )
+    _run_together([store_rating, add_revision, store_tallies])
+
+
+def _run_together(statements: list[Statement]) -> None:
+    """A round trip to PostgreSQL costs more than any of them."""
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            parameters = [value for each in statements for value in each.parameters]
+            cursor.execute(";".join(each.sql for each in statements), parameters)
+        else:
+            for sql, parameters in statements:
+                cursor.execute(sql, parameters)

@@ -42,17 +42,22 @@ def public_url(path: str) -> str:
     return f"{settings.PUBLIC_URL}/{path.removeprefix(get_script_prefix())}"
 
 
-def issue_links(users: Sequence[User], life: timedelta = INVITATION_LIFE) -> list[str]:
+def draw_links(users: Sequence[User], life: timedelta = INVITATION_LIFE) -> list[str]:
+    """Returns their secrets."""
     drawn = [secrets.token_urlsafe(32) for _ in users]
     SignInLink.objects.bulk_create(
         SignInLink(user=user, digest=SignInLink.digest_of(secret), expires_at=timezone.now() + life)
         for user, secret in zip(users, drawn, strict=True)
     )
-    return [public_url(reverse("link", args=[secret])) for secret in drawn]
+    return drawn
+
+
+def link_url(secret: str) -> str:
+    return public_url(reverse("link", args=[secret]))
 
 
 def issue_link(user: User, life: timedelta = INVITATION_LIFE) -> str:
-    return issue_links([user], life)[0]
+    return link_url(draw_links([user], life)[0])
 
 
 @transaction.atomic

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from django.db.models import F
 
 from annotation.access.roles import membership, require_coordinator, require_no_change_under_way
+from annotation.db.bulk import insert_copies
 from annotation.db.transactions import study_transaction
 from annotation.models import AuditEntry, Member, Study
 
@@ -28,9 +29,8 @@ def changing_as_coordinator(actor: Member) -> Iterator[Member]:
 
 def log_change(actor: Member, act: str, *subjects: Member) -> None:
     """Add to the audit log. Any change may alter a report, so the dashboards are then computed again."""
-    AuditEntry.objects.bulk_create(
-        AuditEntry(study=actor.study, actor=actor, act=act, subject=subject) for subject in subjects or [None]
-    )
+    entry = AuditEntry(study=actor.study, actor=actor, act=act)
+    insert_copies(entry, "subject_id", [subject.pk for subject in subjects] or [None])
     outdate_dashboards(actor.study)
 
 

@@ -86,9 +86,12 @@ def _split(text: str, categories: list[Category]) -> tuple[list[str], dict[Categ
 def _define(category: Category, lines: list[str], scale_text: str) -> None:
     """An example that is no longer listed is dropped. Lines that restate the data define nothing."""
     examples = {guideline_text.example_line(example): example for example in category.examples.all()}
-    Example.objects.filter(pk__in=[each.pk for line, each in examples.items() if line not in lines]).delete()
-    category.definition = _without(lines, [*examples, "Examples:", *scale_text.splitlines()])
-    category.save(update_fields=["definition"])
+    if dropped := [each.pk for line, each in examples.items() if line not in lines]:
+        Example.objects.filter(pk__in=dropped).delete()
+    definition = _without(lines, [*examples, "Examples:", *scale_text.splitlines()])
+    if definition != category.definition:
+        category.definition = definition
+        category.save(update_fields=["definition"])
 
 
 def _without(lines: list[str], restated: list[str]) -> str:

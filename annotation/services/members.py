@@ -39,6 +39,7 @@ def _deliver(links: dict[Member, str], send_email: bool) -> list[Invitation]:
 def invite(
     actor: Member, people: Sequence[Invitee], role: str = Role.ANNOTATOR, send_email: bool = False
 ) -> list[Invitation]:
+    users = [accounts.new_user(name=each.name, email=each.email) for each in people]  # too slow for the lock
     with changing_as_coordinator(actor) as actor:
         require_unblinded(actor, "you cannot get anyone's sign-in link")
         study = actor.study
@@ -53,9 +54,7 @@ def invite(
                 raise InputError(f"The pseudonym {pseudonym!r} is taken.")
             taken.add(pseudonym.casefold())
 
-        users = User.objects.bulk_create(
-            accounts.new_user(name=each.name, email=each.email) for each in people
-        )
+        User.objects.bulk_create(users)
         pseudonyms, numbers = free_pseudonyms(role, taken), itertools.count(next_annotator_number(study))
         members = Member.objects.bulk_create(
             Member(
@@ -67,10 +66,10 @@ def invite(
             )
             for person, user in zip(people, users, strict=True)
         )
-        links = dict(zip(members, accounts.issue_links(users), strict=True))
+        secrets = accounts.draw_links(users)
         log_change(actor, f"invited the {role}", *members)
         update_workloads(study)
-    return _deliver(links, send_email)
+    return _deliver(dict(zip(members, map(accounts.link_url, secrets), strict=True)), send_email)
 
 
 def _require_new_addresses(study: Study, addresses: Sequence[str]) -> None:

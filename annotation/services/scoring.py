@@ -88,8 +88,11 @@ def _propose(seat: SeatRow, screen_id: str, submission: dict[str, Any]) -> _Prop
         raise Conflict("These scores were given by someone other than is signed in.", code="wrong_member")
     number, block = parse_screen_id(screen_id)
     prompt_id = saving.prompt_at(seat, number) if seat.is_participant else number
-    prompt, categories = saving.read_prompt(seat, prompt_id, block), saving.read_categories(seat, block)
-    if not (prompt and categories and _is_assigned(seat, prompt)):
+    screen, categories = saving.read_screen(seat, prompt_id, block), saving.read_categories(seat, block)
+    if not (screen and categories):
+        raise NotFound(NOT_IN_QUEUE)
+    prompt, stored = screen
+    if not _is_assigned(seat, prompt):
         raise NotFound(NOT_IN_QUEUE)
     given = checked_scores(submission["scores"], categories)
     if all_choose_a_side(category.scale for category in categories):
@@ -103,7 +106,6 @@ def _propose(seat: SeatRow, screen_id: str, submission: dict[str, Any]) -> _Prop
         for category in categories
         if prompt_seen >= prompt.meaning_version and guidelines_seen >= category.meaning_version
     }
-    stored = saving.read_rating(seat, prompt_id, block)
     remarks = {field: submission[field] for field in REMARKS if field in submission}
     if seat.is_participant and remarks.get("note"):
         remarks["note"] = without_own_id(seat.member_id, remarks["note"])

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from django.db.models import F, Max, QuerySet
 from django.utils import timezone
 
+from annotation.db.bulk import insert_copies
 from annotation.errors import Conflict
 from annotation.models import Assignment, Enrolment, Member, Prompt, Round, Seat, Study
 from annotation.queries.screens import full_load
@@ -36,7 +37,7 @@ def update_workloads(study: Study) -> None:
     for round in study.rounds_in_order:
         # A participant is seated on joining, in the main round alone.
         unseated = study.members.filter(is_participant=False).exclude(seats__round=round)
-        Seat.objects.bulk_create(Seat(round=round, member=member) for member in unseated)
+        insert_copies(Seat(round=round), "member_id", list(unseated.values_list("pk", flat=True)))
         if study.is_read_only:
             round.seats.update(assigned=F("rated"))  # Imported annotators are due just what they gave.
         elif not round.is_shared_out:

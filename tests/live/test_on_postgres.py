@@ -10,6 +10,9 @@ from tests.harness.site import CHECKOUT
 
 SUITES = {
     "sharing": ["tests/annotation/services/test_sharing_is_exact.py"],
+    "long changes": [
+        f"tests/annotation/services/test_{name}.py" for name in ("long_changes", "files_in_parts")
+    ],
     "every URL": ["tests/annotation/access/test_every_url.py", "-k", "let_in_exactly"],
 }
 
