@@ -40,7 +40,7 @@ class StudyData:
     runs_tried: int = 0  # of models on these prompts, where some are no longer among `models`
     rest: frozenset[str] | None = None  # prompts left to models; None stands for all that no person scored
     sample: frozenset[str] = frozenset()  # drawn at random from the rest, for people to score
-    excluded: frozenset[str] = frozenset()  # annotators whom the study's own rules leave out
+    excluded: frozenset[str] = frozenset()  # annotators whom the study itself leaves out
     # An adjudicator's, by prompt id and category. None says that the prompt is truly ambiguous.
     final_labels: Mapping[tuple[str, str], Score | None] = field(default_factory=dict)
     simulated: bool = False

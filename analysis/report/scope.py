@@ -13,7 +13,7 @@ from analysis.report.wording import listed
 
 
 def with_own_exclusions(study: StudyData, options: ReportOptions) -> ReportOptions:
-    """Adds those whom the study's rules exclude, unless nobody else has scored yet."""
+    """Adds those whom the study excludes, unless nobody else has scored yet."""
     names = study.ratings.annotators
     ruled_out = [name for name in names if name in study.excluded and name not in options.exclude]
     if set(names) <= {*ruled_out, *options.exclude}:

@@ -127,7 +127,7 @@ class Person(Self):
     email = serializers.CharField(source="user.email", default="")
 
     class Meta(Self.Meta):
-        fields = [*Self.Meta.fields, "name", "email"]
+        fields = [*Self.Meta.fields, "name", "email", "is_excluded"]
 
 
 class StudyOutput(serializers.Serializer):

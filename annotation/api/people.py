@@ -9,6 +9,7 @@ from annotation.api import outputs
 from annotation.api.base import Endpoint
 from annotation.inputs import people as inputs
 from annotation.services import accounts, erasure, members
+from annotation.services.exclusion import set_excluded
 
 
 class Members(Endpoint):
@@ -62,6 +63,20 @@ class Withdrawal(Endpoint):
     def delete(self, request: Request, slug: str, uid: UUID) -> Response:
         """Readmit a withdrawn member."""
         members.readmit(self.member, colleague(self.member, uid))
+        return Response(status=204)
+
+
+class Exclusion(Endpoint):
+    @extend_schema(request=None, responses={204: None})
+    def post(self, request: Request, slug: str, uid: UUID) -> Response:
+        """Leave an annotator out of the main round's figures and final labels. Their scores stay."""
+        set_excluded(self.member, colleague(self.member, uid), is_excluded=True)
+        return Response(status=204)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, slug: str, uid: UUID) -> Response:
+        """Put their scores back."""
+        set_excluded(self.member, colleague(self.member, uid), is_excluded=False)
         return Response(status=204)
 
 

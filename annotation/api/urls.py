@@ -90,6 +90,7 @@ in_study: list[URLPattern | URLResolver] = [
     path("members/<uuid:uid>/link/", people.Link.as_view(), name="link"),
     path("members/<uuid:uid>/revoke/", people.Revoke.as_view(), name="revoke"),
     path("members/<uuid:uid>/withdrawal/", people.Withdrawal.as_view(), name="withdrawal"),
+    path("members/<uuid:uid>/exclusion/", people.Exclusion.as_view(), name="exclusion"),
     path("members/<uuid:uid>/erase/", people.Erase.as_view(), name="erase"),
     path("models/", model_members.Models.as_view(), name="models"),
     path("models/answers/", model_members.AnswerFiles.as_view(), name="answer-files"),

@@ -36,6 +36,7 @@ class Member(models.Model):
         null=True, help_text="Place among those who annotate; empty for others."
     )
     is_participant = models.BooleanField(default=False, db_default=False, help_text="Joined by enrolment.")
+    is_excluded = models.BooleanField(default=False, db_default=False, help_text="From the main results.")
     is_calibrated = models.BooleanField(default=False, help_text="Has finished the latest calibration round.")
     guidelines_read = models.PositiveIntegerField(
         default=0, help_text="The last version that they confirmed."

@@ -139,7 +139,7 @@ def _checks(round: Round) -> defaultdict[int, _Checked]:
 
 
 def _excluded_for(enrolment: Enrolment, seat: Seat, checks_failed: int) -> str:
-    reasons = []
+    reasons = ["by a coordinator"] if seat.member.is_excluded else []
     if checks_failed > enrolment.failed_checks_allowed:
         reasons.append(f"failed {checks_failed} attention check{'s' if checks_failed > 1 else ''}")
     # Ratings that came without a time count as having taken none.
@@ -148,11 +148,14 @@ def _excluded_for(enrolment: Enrolment, seat: Seat, checks_failed: int) -> str:
     return "; ".join(reasons)
 
 
-def excluded(round: Round) -> dict[str, str]:
-    """Whose scores the enrolment's rules leave out of the results, by pseudonym, with the reason."""
-    enrolment = enrolment_of(round.study) if round.is_main else None
+def excluded(round: Round) -> set[str]:
+    """The pseudonyms of those whom a coordinator, or the enrolment's rules, leave out of the results."""
+    if not round.is_main:
+        return set()
+    chosen = round.study.members.filter(is_excluded=True).values_list("pseudonym", flat=True)
+    enrolment = enrolment_of(round.study)
     rows = outcomes(enrolment) if enrolment else []
-    return {row.pseudonym: row.excluded_for for row in rows if row.excluded_for}
+    return {*chosen, *(row.pseudonym for row in rows if row.excluded_for)}
 
 
 def recruitment_notes(round: Round) -> list[str]:

@@ -11,9 +11,12 @@ from annotation.services.workloads import shift_seats
 
 def amend(actor: Member, act: str) -> None:
     """`act` follows a name, as in "retired prompt 7". Before the first score, a change is no amendment."""
-    study = actor.study
     log_change(actor, act)
-    tell_desks(study)
+    tell_desks(actor.study)
+    note_amendment(actor.study, act)
+
+
+def note_amendment(study: Study, act: str) -> None:
     if Seat.objects.filter(round__study=study, revisions__gt=0).exists():
         study.amendments.create(text=f"{_when(study)}, a coordinator {act}.")
 

@@ -33,6 +33,7 @@ def erase_member(actor: Member, member: Member, confirm: str) -> None:
             pseudonym=pseudonyms.after_erasure(member),
             closing_comments="",
             consented_at=None,
+            is_excluded=False,
         )
         Participant.objects.filter(member=member).delete()
         disown_files(actor.study)

@@ -137,6 +137,10 @@ def _require_nothing_is_lost(study: Study) -> None:
     """Decisions and models' own answers are about prompts and scales that a new reading replaces."""
     if study.is_archived:
         raise Conflict("This study is archived. Bring it back first, under Settings.")
+    if study.members.filter(is_excluded=True).exists():
+        raise Conflict(
+            "An annotator is excluded, which a new reading would forget. Put their scores back first."
+        )
     models = study.members.filter(Q(token__isnull=False) | Q(run__isnull=False))
     if FinalLabel.objects.filter(prompt__study=study).exists() or models.exists():
         raise Conflict(

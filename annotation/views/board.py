@@ -6,9 +6,10 @@ from django.shortcuts import redirect
 from annotation.access.blinding import has_seen_scores, hides_ids_from, is_blind
 from annotation.access.gate import NAMES_SHOWN, active_annotators, gate_problem
 from annotation.access.roles import present_seat
-from annotation.models import Member, Phase, Round
+from annotation.models import Member, Phase, Rating, Round
 from annotation.queries import coverage
-from annotation.queries.participants import outcomes, unclaimed_prompts
+from annotation.queries.amendments import counting
+from annotation.queries.participants import excluded, unclaimed_prompts
 from annotation.queries.progress import Progress, progress
 from annotation.queries.remarks import commenters, remarks
 from annotation.queries.shares import enrolment_of
@@ -57,6 +58,10 @@ class Board(StudyPage):
         }
 
 
+def _ratings_by(pseudonyms: set[str], round: Round) -> int:
+    return counting(Rating.objects.filter(seat__round=round, seat__member__pseudonym__in=pseudonyms)).count()
+
+
 def _coverage(member: Member, round: Round, active: list[Progress]) -> dict[str, Any]:
     """Prompts are named as short once those who are in the study, or may yet join it, will not fill them."""
     totals, has_targets = coverage.totals(round), coverage.has_targets(round)
@@ -66,12 +71,13 @@ def _coverage(member: Member, round: Round, active: list[Progress]) -> dict[str,
         coming += unclaimed_prompts(enrolment) * round.block_count
     has_begun = round.state != Round.State.WAITING and totals.rated > 0
     shortfall = max(0, totals.missing - coming) if has_targets and has_begun else 0
-    left_out = [row for row in outcomes(enrolment) if row.excluded_for] if enrolment else []
+    left_out = excluded(round)
     may_name = shortfall and not coming and not hides_ids_from(member)
     return {
         "totals": totals,
-        "excluded": {row.pseudonym for row in left_out},
-        "excluded_ratings": sum(row.ratings for row in left_out),
+        "excluded": left_out,
+        "excluded_ratings": _ratings_by(left_out, round) if left_out and has_targets else 0,
+        "has_enrolment": enrolment is not None,
         "has_targets": has_targets,
         "shortfall": shortfall,
         "short": coverage.short_prompts(member, round, SHORT_PROMPTS_NAMED + 1) if may_name else [],

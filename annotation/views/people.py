@@ -13,10 +13,11 @@ from django.utils import timezone
 from annotation.access.blinding import is_blind
 from annotation.access.roles import colleague, colleagues, has_own_account
 from annotation.inputs.people import Confirmation, Delivery, Invitations, PersonDetails
-from annotation.models import Member, SignInLink
+from annotation.models import Member, Round, SignInLink
 from annotation.queries.mentions import mentions
 from annotation.services import erasure, members
 from annotation.services.accounts import INVITATION_LIFE
+from annotation.services.exclusion import set_excluded
 from annotation.views import shown_once
 from annotation.views.base import Action, CoordinatorPage, FormAction
 from annotation.views.forms import InputForm
@@ -89,6 +90,9 @@ class Person(PageWithLinks):
         return super().get_context_data(**kwargs) | {
             "person": self.person,
             "is_managed": self.person.user is not None and not has_own_account(self.person),
+            "has_main_scores": self.person.seats.filter(
+                round__kind=Round.Kind.MAIN, revisions__gt=0
+            ).exists(),
             "mentions": mentions(self.member, self.person),
             "details_form": InputForm(PersonDetails, stored=members.details(self.person)),
             "link_form": InputForm(Delivery),
@@ -130,6 +134,18 @@ class Readmit(Action, Person):
     def post(self, request: HttpRequest, **kwargs: Any) -> HttpResponse:
         members.readmit(self.member, self.person)
         return self.done(f"{self.person} is back in the study.")
+
+
+class Exclude(Action, Person):
+    def post(self, request: HttpRequest, **kwargs: Any) -> HttpResponse:
+        set_excluded(self.member, self.person, is_excluded=True)
+        return self.done(f"The results now leave out the scores of {self.person}.")
+
+
+class PutBack(Action, Person):
+    def post(self, request: HttpRequest, **kwargs: Any) -> HttpResponse:
+        set_excluded(self.member, self.person, is_excluded=False)
+        return self.done(f"The scores of {self.person} count again.")
 
 
 class Erase(FormAction, Person):

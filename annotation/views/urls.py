@@ -54,6 +54,8 @@ of_person = [
     path("revoke/", people.RevokeAccess.as_view(), name="revoke-access"),
     path("withdraw/", people.Withdraw.as_view(), name="withdraw"),
     path("readmit/", people.Readmit.as_view(), name="readmit"),
+    path("exclude/", people.Exclude.as_view(), name="exclude"),
+    path("put-back/", people.PutBack.as_view(), name="put-back"),
     path("erase/", people.Erase.as_view(), name="erase"),
 ]
 of_prompts = [

@@ -254,7 +254,8 @@ def test_results_are_given_with_and_without_those_whom_the_rules_exclude():
 
     board = text_of(trial.browser("Coordinator").get(STUDY))
     assert (
-        "exclude 2 participants, so the results leave out 24 of" in board and board.count(">Excluded<") == 2
+        "2 annotators are excluded, so the results leave out 24 of" in board
+        and board.count(">Excluded<") == 2
     )
 
     trial.add("Reader", "researcher")

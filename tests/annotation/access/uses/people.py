@@ -1,4 +1,4 @@
-from tests.annotation.access.url_table import COORDINATORS, UNBLINDED, both, get
+from tests.annotation.access.url_table import COORDINATORS, UNBLINDED, both, by_phase, get
 
 USES = [
     *(get(name, COORDINATORS, shows_names=True) for name in ("people", "person", "api:members")),
@@ -8,5 +8,7 @@ USES = [
     *both("revoke-access", "POST", "revoke", COORDINATORS),
     *both("withdraw", "POST", "withdrawal", COORDINATORS),
     *both("readmit", "DELETE", "withdrawal", COORDINATORS),
+    *both("exclude", "POST", "exclusion", by_phase(main=COORDINATORS, closed=COORDINATORS)),
+    *both("put-back", "DELETE", "exclusion", COORDINATORS),
     *both("erase", "POST", "erase", COORDINATORS, confirm="other"),
 ]

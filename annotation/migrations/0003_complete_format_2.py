@@ -1,4 +1,4 @@
-"""Completes format 2: files in parts, and changes that take many transactions."""
+"""Completes format 2: files in parts, changes that take many transactions, and excluded annotators."""
 
 import uuid
 
@@ -11,6 +11,11 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.AddField(
+            model_name="member",
+            name="is_excluded",
+            field=models.BooleanField(db_default=False, default=False, help_text="From the main results."),
+        ),
         migrations.AddField(
             model_name="report",
             name="shown_run",
