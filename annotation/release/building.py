@@ -96,7 +96,12 @@ def _prompts(main: Round, data: StudyData, choices: Choices, redact: Redaction) 
 
 def _categories(round: Round, redact: Redaction) -> list[CategoryRow]:
     return [
-        replace(row, definition=redact(row.definition), examples=tuple(map(redact, row.examples)))
+        replace(
+            row,
+            definition=redact(row.definition),
+            examples=tuple(map(redact, row.examples)),
+            scale=row.scale and replace(row.scale, names=tuple(map(redact, row.scale.names))),
+        )
         for row in category_rows(round)
     ]
 

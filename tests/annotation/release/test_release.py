@@ -5,6 +5,7 @@ import random
 import subprocess
 import sys
 import zipfile
+from dataclasses import replace
 
 import pandas as pd
 import pytest
@@ -212,3 +213,35 @@ def test_imported_annotators_are_not_named_either(trial):
         f"/api/v1/studies/{study.slug}/release.zip?attributes=true"
     )
     assert not holding(unzipped(response.content), "quillfeather", "workerid")
+
+
+@pytest.mark.parametrize(
+    ("member", "said", "left"),
+    [
+        (
+            {"name": "Bo Chen"},
+            "Bo agrees with chen, bo chen. Both boîtes.",
+            "_ agrees with _, _. Both boîtes.",
+        ),
+        ({"email": "carl.berg7+lab@example.org"}, "Carl, or berg, in the lab", "_, or _, in the lab"),
+        ({"email": "coder2@example.org"}, "Each coder, and coder2", "Each coder, and _"),
+        ({"name": "Ana Núñez"}, "nunez, NÚÑEZ and Nu\u0301n\u0303ez at the café", "_, _ and _ at the café"),
+        ({"name": "Jose de Müller"}, "José, Mueller, muller, de facto", "_, _, _, de facto"),
+        ({"name": "李明"}, "我同意李明的看法", "我同意_的看法"),
+        ({"pseudonym": "KM"}, "KM chose B for 5 km", "_ chose B for 5 km"),
+    ],
+)
+def test_a_name_goes_however_it_is_spelled(trial, member, said, left):
+    trial.add(**{"pseudonym": "C"} | member)
+    assert Redaction(trial.study, keeps_texts=True)(said) == left.replace("_", "[name removed]")
+
+
+def test_a_name_leaves_a_labels_meaning_and_the_datasheet_owns_up_to_pseudonyms():
+    scale = replace(parse_scale("for,against"), names=("As Bo reads it", "As B does"))
+    trial = Trial(categories=[CategoryRow("Stance", scale=scale)], calibration=0)
+    trial.add("C", name="Bo Chen")
+    trial.score("AB", "main", "for")
+    trial.move("closed")
+    files = released(trial)
+    assert not holding(files, "as bo ") and "categories.csv" in holding(files, "as b does")
+    assert "B need not be `annotator-2`" in files["README.md"].decode()
