@@ -1,6 +1,7 @@
 """How badly the annotators of each prompt are split, on a footing that all kinds of scale share."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from analysis.data.ratings import Ratings
 from analysis.statistics.arrays import Floats, ratio
@@ -27,3 +28,15 @@ def split_sizes(ratings: Ratings) -> Floats:
         answers = scored + unsure
         sizes[:, category] = ratio(apart + scored * unsure, answers * (answers - 1) / 2)
     return sizes
+
+
+def most_cannot_tell(ratings: Ratings) -> NDArray[np.bool_]:
+    """Where more than half of the answers are "cannot tell": (prompts, categories)."""
+    most = np.zeros((len(ratings.prompts), len(ratings.categories)), dtype=bool)
+    if ratings.cannot_tell is not None:
+        answered = ratings.answered
+        for category in np.flatnonzero(ratings.cannot_tell.any(axis=0)):
+            unsure = np.bincount(ratings.prompt[ratings.cannot_tell[:, category]], minlength=len(most))
+            answers = np.bincount(ratings.prompt[answered[:, category]], minlength=len(most))
+            most[:, category] = 2 * unsure > answers
+    return most

@@ -12,13 +12,14 @@ from analysis.statistics.arrays import Floats, Indexes
 from analysis.statistics.dawid_skene import label_probabilities
 from analysis.statistics.graded import fit_graded
 from analysis.statistics.scores import Scores
+from analysis.statistics.splits import most_cannot_tell
 
-ESTIMATED = "estimated"
+ESTIMATED, AMBIGUOUS = "estimated", "ambiguous"
 FEWEST_PAIRED = 10  # prompts with two scores or more, without which nothing says how sure a label is
 
 
 def label_table(ratings: Ratings, measures: Sequence[Measure] | None = None) -> pd.DataFrame:
-    """A row for each prompt and category that has a score.
+    """A row for each prompt and category that has an answer. Where most could not tell, it has no label.
 
     `confidence` is the probability that `label` is what very many such annotators would settle on. On a
     scale of relevance, `belongs` is the probability that this lies at or above the threshold.
@@ -37,18 +38,24 @@ def label_table(ratings: Ratings, measures: Sequence[Measure] | None = None) -> 
         label[:, category] = np.array(measure.scale.points, dtype=object)[level]
         is_scored[:, category] = scores.by_prompt() > 0
 
-    prompt, category_of = np.nonzero(is_scored)
+    # The models see only scores, and would be sure of the one person who ventured an answer.
+    is_ambiguous = most_cannot_tell(ratings)
+    label[is_ambiguous], confidence[is_ambiguous], belongs[is_ambiguous] = None, np.nan, np.nan
+    has_row = is_scored | is_ambiguous
+    prompt, category_of = np.nonzero(has_row)
     table = pd.DataFrame(
         {
             "prompt_id": pd.Categorical.from_codes(prompt, pd.Index(ratings.prompts)),
             "category": pd.Categorical.from_codes(category_of, pd.Index(ratings.categories)),
-            "label": pd.Series(label[is_scored], dtype=object),
-            "confidence": confidence[is_scored].round(4),
-            "source": pd.Categorical.from_codes(np.zeros_like(prompt), pd.Index([ESTIMATED])),
+            "label": pd.Series(label[has_row], dtype=object),
+            "confidence": confidence[has_row].round(4),
+            "source": pd.Categorical.from_codes(
+                is_ambiguous[has_row].astype(int), pd.Index([ESTIMATED, AMBIGUOUS])
+            ),
         }
     )
     if any(measure.threshold is not None for measure in measures):
-        table["belongs"] = belongs[is_scored].round(4)
+        table["belongs"] = belongs[has_row].round(4)
     return table
 
 
