@@ -5,10 +5,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from django.db.models import Max, Sum
+from django.db.models import Max, Q, Sum
 
 from analysis.data.scale import Score
-from analysis.statistics.splits import split_sizes
+from analysis.statistics.splits import most_cannot_tell, split_sizes
 from annotation.db.transactions import snapshot
 from annotation.errors import NotFound
 from annotation.models import Prompt, Round, RoundCategory
@@ -46,7 +46,7 @@ def _disagreements(round: Round, version: object) -> dict[Disagreement, float]:
     counted = ratings.only(ratings.prompts, set(ratings.annotators) - set(left_out))
     sizes = np.nan_to_num(split_sizes(counted)).round(9)
     prompt_ids, keys = list(stored.prompt_ids), [each.key for each in round.categories]
-    prompts, categories = np.nonzero(sizes)
+    prompts, categories = np.nonzero((sizes > 0) | most_cannot_tell(counted))
     order = np.argsort(-sizes[prompts, categories], kind="stable")
     return {
         Disagreement(prompt_ids[prompt], keys[category]): float(sizes[prompt, category])
@@ -83,3 +83,12 @@ def answers(round: Round, prompt: Prompt, category: RoundCategory) -> list[Answe
         for annotator, scores, note, flagged in rows
         if category.key in scores
     ]
+
+
+def earlier_rulings(prompt: Prompt, category: RoundCategory) -> list[tuple[str, str]]:
+    """What the team has said about the prompt already, each text once, after where it was said."""
+    discussed = prompt.round_prompts.select_related("round").order_by("pk")
+    said = {each.decision: f"At the review of {str(each.round).lower()}" for each in discussed}
+    for example in prompt.examples.filter(Q(category=category.category) | Q(category=None)):
+        said.setdefault(example.ruling, "As an example in the guidelines")
+    return [(where, text) for text, where in said.items() if text]

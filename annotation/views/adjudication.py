@@ -35,6 +35,10 @@ class Choice:
     def posted(self) -> str:
         return json.dumps(self.point)
 
+    @property
+    def is_own_key(self) -> bool:
+        return self.key == str(self.point)
+
 
 class AdjudicationPage(StudyPage):
     tab = "labels"
@@ -87,13 +91,16 @@ class Settle(FormPage, AdjudicationPage):
         stored = prompt.final_labels.filter(category=asked.category).first()
         queue = list(adjudication.disagreements(self.round))
         place = queue.index(self.shown) if self.shown in queue else None
+        could_not_tell = [answer.annotator for answer in answers if answer.score == CANNOT_TELL]
         return super().get_context_data(**kwargs) | {
             "fields": shown_fields(self.member.study, prompt),
             "has_text": bool(prompt.text),
             "source_id": prompt.source_id,
             "asked": asked,
             "choices": _choices(asked.scale, answers),
-            "could_not_tell": [answer.annotator for answer in answers if answer.score == CANNOT_TELL],
+            "could_not_tell": could_not_tell,
+            "most_could_not_tell": 2 * len(could_not_tell) > len(answers),
+            "earlier_rulings": adjudication.earlier_rulings(prompt, asked),
             "remarks": [answer for answer in answers if answer.note or answer.flagged],
             "final": self.standing_label(),
             "revision": stored.revision if stored else 0,

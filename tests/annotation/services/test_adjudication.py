@@ -1,11 +1,12 @@
 import csv
 
 import pytest
+from django.utils.html import strip_tags
 
 from analysis.data.category import CategoryRow
 from analysis.data.scale import Nominal
 from annotation.models import Role
-from annotation.services import prompts
+from annotation.services import meeting, prompts
 from tests.annotation.studies import Trial, text_of
 
 STANCE = CategoryRow("Stance", scale=Nominal(("for", "against", "3")), allows_cannot_tell=True)
@@ -45,6 +46,7 @@ def test_the_worst_disagreement_comes_first_and_agreement_is_no_disagreement(clo
     assert [(each["source_id"], round(each["size"], 2)) for each in queue(closed)] == [
         ("p2", 1),
         ("p1", 0.67),
+        ("p3", 0),  # nobody could tell, so it has no label yet
     ]
 
 
@@ -55,6 +57,7 @@ def test_a_ruling_becomes_the_final_label_and_changes_no_score(closed):
         "p0": ("for", "estimated"),
         "p1": ("against", "adjudicated"),
         "p2": ("", "ambiguous"),
+        "p3": ("", "ambiguous"),
     }
     assert closed.export("main") == before
 
@@ -83,7 +86,8 @@ def test_a_ruling_survives_a_correction_but_not_a_change_of_meaning(closed):
 
 def test_the_page_goes_on_to_what_is_left_and_keeps_a_label_that_looks_like_a_number(closed):
     page = closed.browser("Coordinator")
-    worst, other = (f"/studies/trial/labels/{each['id']}/stance/" for each in queue(closed))
+    settle(closed, 2, label=None)
+    worst, other = (f"/studies/trial/labels/{each['id']}/stance/" for each in queue(closed)[:2])
     assert "Hard." in text_of(page.get(other))
     assert page.post(other, {"label": "null", "based_on": 0}).url == worst
     assert (
@@ -91,3 +95,27 @@ def test_the_page_goes_on_to_what_is_left_and_keeps_a_label_that_looks_like_a_nu
         == "/studies/trial/labels/"
     )
     assert labels(closed)["p2"] == ("3", "adjudicated") and labels(closed)["p1"] == ("", "ambiguous")
+
+
+def test_a_prompt_on_which_most_could_not_tell_has_no_label_until_it_is_settled():
+    trial = Trial("ABCD", prompts=2, calibration=0, categories=[STANCE])
+    trial.score("A", "main", "for")
+    trial.score("B", "main", lambda entry, _: "for" if entry["source_id"] == "p0" else "cannot_tell")
+    trial.score("CD", "main", "cannot_tell")
+    trial.move("closed")
+    assert labels(trial) == {"p0": ("for", "estimated"), "p1": ("", "ambiguous")}
+    page = trial.browser("Coordinator").get(f"/studies/trial/labels/{queue(trial)[1]['id']}/stance/")
+    assert "no label unless you pick one" in text_of(page)
+    settle(trial, 1, label="for")
+    assert labels(trial)["p1"] == ("for", "adjudicated")
+
+
+def test_the_page_shows_the_reviews_decision_once_and_each_number_once(trial):
+    first = trial.study.prompts.get(source_id="p0").pk
+    trial.score("AB", "calibration")
+    trial.move("review")
+    meeting.decide(trial.coordinator, "calibration", first, "Dates count.", "time")
+    trial.move("main", "closed")
+    page = text_of(trial.browser("Coordinator").get(f"/studies/trial/labels/{first}/time/"))
+    assert page.count("Dates count.") == 1
+    assert strip_tags(page.partition('data-key="0">')[2]).split()[:3] == ["0", "not", "relevant"]
