@@ -21,7 +21,9 @@ def _summary() -> Text:
 
 
 def _based_on(what: str) -> serializers.IntegerField:
-    return serializers.IntegerField(default=None, help_text=f"Refuse if {what} is at another version.")
+    return serializers.IntegerField(
+        default=None, help_text=f"Refuse if {what} is at another version.", style={"input_type": "hidden"}
+    )
 
 
 class PromptEdit(serializers.Serializer):
@@ -40,7 +42,6 @@ class MorePrompts(serializers.Serializer):
 
 class Headings(serializers.Serializer):
     headings = serializers.DictField(child=Line())
-    based_on = serializers.DictField(child=Line())
 
 
 class Instructions(serializers.Serializer):

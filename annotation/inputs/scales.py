@@ -81,8 +81,9 @@ def _scale(answer: str, low: float, high: float, step: float, point_names: str, 
 
 
 def as_built(scale: Scale, checklist: str = "", allows_cannot_tell: bool = False) -> dict[str, Any]:
-    """What the fields of `BuiltScale` hold for this scale."""
-    shown: dict[str, Any] = {"checklist": checklist, "allows_cannot_tell": allows_cannot_tell}
+    """What every field of `BuiltScale` holds for this scale."""
+    shown = {name: field.default for name, field in BuiltScale().fields.items()}
+    shown |= {"checklist": checklist, "allows_cannot_tell": allows_cannot_tell}
     if checklist:
         return shown | {"answer": CHECKLIST}
     if isinstance(scale, Ordered) and scale.step:

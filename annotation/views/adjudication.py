@@ -76,9 +76,9 @@ class Settle(FormPage, AdjudicationPage):
     def shown(self) -> Disagreement:
         return Disagreement(self.kwargs["id"], self.kwargs["key"])
 
-    def get_initial(self) -> dict[str, Any]:
+    def get_form_kwargs(self) -> dict[str, Any]:
         final = self.standing_label()
-        return {"reason": final.reason if final else ""}
+        return super().get_form_kwargs() | {"stored": {"reason": final.reason if final else ""}}
 
     def standing_label(self) -> FinalLabel | None:
         return (

@@ -119,7 +119,7 @@ class FormPage(FormMixin, Page):
 
     def form_stale(self, form: InputForm, problem: str) -> HttpResponse:
         """Someone else saved first. The page's own form starts from what they stored."""
-        form.catch_up(self.get_context_data()[self.form_name].initial)
+        form.catch_up(self.get_context_data()[self.form_name].stored)
         advice = "Nothing was saved, and what you typed is still below. Save again to put it in place."
         return self.form_invalid(form, f"{problem}\n{advice}", Conflict.status)
 

@@ -1,18 +1,23 @@
 """The pages on which a coordinator corrects, adds, drops and rescales categories."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 
+from analysis.data.scale import Scale
 from annotation.inputs.amendments import CategoryEdit, NewExample
+from annotation.inputs.fields import Line
 from annotation.inputs.scales import BuiltCategory, Rescaling, as_built
-from annotation.models import Category
+from annotation.models import Category, RoundCategory
 from annotation.queries.amendments import categories_can_change, screens_sent_back
 from annotation.queries.categories import find_category, latest_asked
 from annotation.services import categories, examples
 from annotation.views.base import Action, CoordinatorPage, FormAction
 from annotation.views.forms import InputForm
+
+MOST_NAMED_POINTS = 11
 
 
 class CategoryPage(CoordinatorPage):
@@ -51,28 +56,41 @@ class OneCategory(CategoryPage):
     def category(self) -> Category:
         return find_category(self.member.study, self.kwargs["key"])
 
+    @cached_property
+    def asked(self) -> RoundCategory:
+        return latest_asked(self.category)
+
+    def wording_form(self, **options: Any) -> InputForm:
+        category, scale = self.category, self.asked.scale
+        points = () if self.asked.checklist or scale.size > MOST_NAMED_POINTS else scale.points
+        named = {f"point_names[{level}]": point for level, point in enumerate(points)}
+        stored = {
+            "name": category.name,
+            "definition": category.definition,
+            "based_on": self.member.study.guidelines_version,
+            **{name: scale.name_of(point) for name, point in named.items()},
+        }
+        entries = {name: Line(label=str(point), allow_blank=True) for name, point in named.items()}
+        return InputForm(CategoryEdit, stored, entries, **options)
+
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        study, category, typed = self.member.study, self.category, self.request.POST
-        asked = latest_asked(category)
-        scale, version = asked.scale, str(study.guidelines_version)
-        names = typed.getlist("point_names") if "name" in typed else scale.names
-        wording = {"name": category.name, "definition": category.definition}
-        answers = as_built(scale, asked.checklist, asked.allows_cannot_tell)
+        study, asked = self.member.study, self.asked
+        answers = as_built(asked.scale, asked.checklist, asked.allows_cannot_tell)
         return super().get_context_data(**kwargs) | {
-            "category": category,
+            "category": self.category,
             "asked": asked,
-            "points": list(zip(scale.points, names or [""] * scale.size, strict=False)),
-            "is_stale": typed.get("based_on", version) != version,
-            "sent_back": screens_sent_back(study, category=category),
-            "wording_form": InputForm(CategoryEdit, initial=wording),
+            "sent_back": screens_sent_back(study, category=self.category),
+            "wording_form": self.wording_form(),
             "example_form": InputForm(NewExample),
-            "scale_form": InputForm(Rescaling, initial=answers),
+            "scale_form": InputForm(Rescaling, answers | {"based_on": study.guidelines_version}),
         }
 
 
 class SaveWording(FormAction, OneCategory):
-    input_class = CategoryEdit
     form_name = "wording_form"
+
+    def get_form(self, form_class: Any = None) -> InputForm:
+        return self.wording_form(**self.get_form_kwargs())
 
     def form_valid(self, form: InputForm) -> HttpResponse:
         version = self.member.study.guidelines_version
@@ -89,8 +107,17 @@ class Rescale(FormAction, OneCategory):
     form_name = "scale_form"
 
     def form_valid(self, form: InputForm) -> HttpResponse:
-        categories.rescale_category(self.member, self.category.key, **form.cleaned_data)
+        scale = _with_meanings(form.cleaned_data["scale"], self.asked.scale)
+        categories.rescale_category(self.member, self.category.key, **form.cleaned_data | {"scale": scale})
         return self.done("The answers are saved, for the rounds that have not begun.")
+
+
+def _with_meanings(new: Scale, old: Scale) -> Scale:
+    """The form lists only the labels. Those that stay keep their meanings."""
+    if new.is_numeric or old.is_numeric:
+        return new
+    meanings = tuple(old.name_of(label) if label in old.points else "" for label in new.points)
+    return replace(new, names=meanings) if any(meanings) else new
 
 
 class DropCategory(Action, OneCategory):

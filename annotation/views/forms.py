@@ -16,18 +16,24 @@ class InputForm(forms.Form):
     """Django draws the fields and keeps what was typed. The serializer alone decides what is valid.
 
     A form that edits `stored` values sends them back in hidden fields, so that a service can tell whether
-    someone else has changed them meanwhile.
+    someone else has changed them meanwhile. `entries` draws a list or a dictionary as a field for each entry,
+    named as the serializer reads them: `names[0]` or `texts.title`.
     """
 
     serializer: serializers.Serializer
 
     def __init__(
-        self, input_class: type[serializers.Serializer], stored: Mapping[str, Any] = {}, **options: Any
+        self,
+        input_class: type[serializers.Serializer],
+        stored: Mapping[str, Any] = {},
+        entries: Mapping[str, serializers.Field] = {},
+        **options: Any,
     ) -> None:
         super().__init__(**{"auto_id": f"{input_class.__name__.lower()}-%s", **options})
-        self.input_class = input_class
+        self.input_class, self.stored, self.entries = input_class, stored, entries
         self.clashes: dict[str, str] = {}
-        self.fields = {name: _form_field(field) for name, field in input_class().fields.items()}
+        drawn = {**input_class().fields, **entries}
+        self.fields = {name: _form_field(field) for name, field in drawn.items()}
         self.initial = {**self.initial, **stored}
         for name, field in self.fields.items():
             field.show_hidden_initial = name in stored or name in self.seen
@@ -48,6 +54,10 @@ class InputForm(forms.Form):
         return {}
 
     @property
+    def entry_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.entries]
+
+    @property
     def seen(self) -> dict[str, str]:
         """The stored values that the page showed."""
         hidden = {name: self.add_initial_prefix(name) for name in self.fields}
@@ -59,13 +69,18 @@ class InputForm(forms.Form):
         return {name: value for name, value in self.cleaned_data.items() if not self._was_left_alone(name)}
 
     def _was_left_alone(self, name: str) -> bool:
-        return name in self.seen and _as_text(self.data.get(name)) == self.seen[name]
+        return self._typed(name) == self.seen.get(name)
+
+    def _typed(self, name: str) -> str:
+        """As its widget reads it: a box is True or False, like the value that was seen."""
+        return _as_text(self[name].data)
 
     def catch_up(self, stored: Mapping[str, Any]) -> None:
-        """After a clash, keep what was typed and show what is stored. A second save then replaces that."""
-        data = cast(QueryDict, self.data).copy()
-        for name, seen in self.seen.items():
-            text, typed = _as_text(stored.get(name, seen)), _as_text(self.data.get(name))
+        """After a clash, what was left alone follows what is stored, and what was typed stands beside it."""
+        data, shown = cast(QueryDict, self.data).copy(), self.seen
+        for name in self.fields.keys() & stored.keys():
+            text, typed, seen = _as_text(stored[name]), self._typed(name), shown.get(name, "")
+            self.fields[name].show_hidden_initial = True
             data[self.add_initial_prefix(name)] = text
             if typed == seen:
                 data[name] = text

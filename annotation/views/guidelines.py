@@ -59,13 +59,10 @@ class EditGuidelines(FormPage, CoordinatorPage):
     tab = "guidelines"
     input_class = Instructions
 
-    def get_initial(self) -> dict[str, Any]:
-        return {"text": self.member.study.instructions}
-
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        version = str(self.member.study.guidelines_version)
-        is_stale = self.request.POST.get("based_on", version) != version
-        return super().get_context_data(**kwargs) | {"is_stale": is_stale}
+    def get_form_kwargs(self) -> dict[str, Any]:
+        study = self.member.study
+        stored = {"text": study.instructions, "based_on": study.guidelines_version}
+        return super().get_form_kwargs() | {"stored": stored}
 
     def form_valid(self, form: InputForm) -> HttpResponse:
         published = guidelines.edit_instructions(self.member, **form.cleaned_data)

@@ -65,6 +65,9 @@ class OpenMainRound(AfterReview):
         return super().get_context_data(**kwargs) | {
             "main": study.main_round,
             "untried": untried,
+            "labelled": [
+                each for each in study.main_round.categories if not (each.checklist or each.scale.is_numeric)
+            ],
             "example_count": study.main_round.prompts.exclude(examples=None).count(),
         }
 

@@ -4,11 +4,13 @@ from functools import cached_property
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
+from django.utils.text import capfirst
 
 from analysis.reading.prompts import read_prompts
 from annotation.access.blinding import hides_ids_from
 from annotation.errors import NotFound
 from annotation.inputs.amendments import Headings, MorePrompts, PromptEdit
+from annotation.inputs.fields import Line, Text
 from annotation.models import Prompt
 from annotation.queries.amendments import screens_sent_back
 from annotation.queries.prompts import fields_to_read, search_prompts
@@ -28,6 +30,12 @@ class PromptPage(CoordinatorPage):
 class Prompts(PromptPage):
     template_name = "amendments/prompts.html"
 
+    def headings_form(self, **options: Any) -> InputForm:
+        fields = {f"headings.{each['column']}": each for each in self.member.study.prompt_fields}
+        stored = {name: each["heading"] for name, each in fields.items()}
+        entries = {name: Line(label=each["column"]) for name, each in fields.items()}
+        return InputForm(Headings, stored, entries, **options)
+
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         study, words = self.member.study, self.request.GET.get("search", "").replace("\0", "").strip()
         return super().get_context_data(**kwargs) | {
@@ -35,6 +43,7 @@ class Prompts(PromptPage):
             "page": self.paginate(search_prompts(study, words, in_ids=not hides_ids_from(self.member))),
             "has_named_fields": bool(fields_to_read(study)),
             "add_form": InputForm(MorePrompts),
+            "headings_form": self.headings_form(),
         }
 
 
@@ -49,11 +58,14 @@ class AddPrompts(FormAction, Prompts):
 
 
 class ChangeHeadings(FormAction, Prompts):
-    input_class = Headings
+    form_name = "headings_form"
+
+    def get_form(self, form_class: Any = None) -> InputForm:
+        return self.headings_form(**self.get_form_kwargs())
 
     def form_valid(self, form: InputForm) -> HttpResponse:
-        given = form.cleaned_data
-        change_settings(self.member, headings=given["headings"], based_on={"headings": given["based_on"]})
+        seen = {name.removeprefix("headings."): heading for name, heading in form.seen.items()}
+        change_settings(self.member, based_on={"headings": seen} if seen else None, **form.cleaned_data)
         return self.done("The headings are saved.")
 
 
@@ -67,19 +79,20 @@ class OnePrompt(PromptPage):
 
 class EditPrompt(FormPage, OnePrompt):
     template_name = "amendments/prompt.html"
-    input_class = PromptEdit
+
+    def get_form(self, form_class: Any = None) -> InputForm:
+        stored: dict[str, Any] = {"based_on": self.prompt.version}
+        entries = {}
+        for field in self.member.study.prompt_fields:
+            name, text = f"fields.{field['column']}", self.prompt.fields.get(field["column"], "")
+            stored[name] = text
+            entries[name] = Text(label=capfirst(field["heading"]), rows=14 if len(text) > 600 else 4)
+        return InputForm(PromptEdit, stored, entries, **self.get_form_kwargs())
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        study, prompt, typed = self.member.study, self.prompt, self.request.POST
-        boxes = [
-            field | {"text": typed.get(f"fields.{field['column']}", prompt.fields.get(field["column"], ""))}
-            for field in study.prompt_fields
-        ]
         return super().get_context_data(**kwargs) | {
-            "prompt": prompt,
-            "boxes": boxes,
-            "is_stale": typed.get("based_on", str(prompt.version)) != str(prompt.version),
-            "sent_back": screens_sent_back(study, prompt=prompt),
+            "prompt": self.prompt,
+            "sent_back": screens_sent_back(self.member.study, prompt=self.prompt),
         }
 
     def form_valid(self, form: InputForm) -> HttpResponse:

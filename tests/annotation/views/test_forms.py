@@ -3,11 +3,16 @@ import re
 import pytest
 from django.contrib.sessions.models import Session
 from django.test import Client
+from django.urls import reverse
+from django.utils.html import strip_tags
 
+from analysis.data.category import CategoryRow
+from analysis.data.prompt import PromptRow
+from analysis.data.scale import Nominal
 from annotation.models import ApiToken, Role, SignInLink, Study
 from annotation.services import accounts, participation
 from annotation.services.study_settings import change_settings
-from tests.annotation.studies import browser, text_of
+from tests.annotation.studies import Trial, browser, text_of
 from tests.annotation.views.pages import STUDY, form_with, submit
 
 
@@ -121,3 +126,65 @@ def test_a_live_pages_refresh_leaves_another_tabs_message(trial):
     client.post(f"{STUDY}settings/save/", {"title": "Renamed"})
     assert "are saved" not in text_of(client.get(STUDY, headers={"X-Refresh": "yes"}))
     assert "are saved" in text_of(client.get(f"{STUDY}settings/"))
+
+
+def twice(trial, path):
+    return [trial.browser("Coordinator").get(STUDY + path) for _ in range(2)]
+
+
+def test_after_a_clash_a_categorys_untouched_wording_follows_what_is_stored(trial):
+    first, second = twice(trial, "category/time/")
+    submit(first, name="When", **{"point_names[0]": "never"})
+    invalid = submit(second, definition="Mine.", summary="Too long. " * 2_000)
+    clash = submit(invalid, definition="Mine.", summary="")
+    assert (invalid.status_code, clash.status_code) == (400, 409)
+    submit(clash, definition="Mine.")
+    asked = trial.rounds["main"].categories[0]
+    assert (asked.name, asked.category.definition, asked.scale.name_of(0)) == ("When", "Mine.", "never")
+
+
+def test_after_a_clash_an_untouched_box_follows_what_is_stored(trial):
+    first, second = twice(trial, "category/time/")
+    submit(first, answer="numbers", allows_cannot_tell="on")
+    submit(submit(second, high="3", point_names=""), high="3")
+    asked = trial.rounds["main"].categories[0]
+    assert (str(asked.scale), asked.allows_cannot_tell) == ("0-3", True)
+
+
+def test_after_a_clash_a_prompts_untouched_field_and_heading_follow_what_is_stored():
+    trial = Trial("", rows=[PromptRow("p", {"a": "One", "b": "Two"})])
+    for path, name in ((f"prompts/{trial.study.prompts.get().pk}/", "fields"), ("prompts/", "headings")):
+        first, second = twice(trial, path)
+        submit(first, **{f"{name}.a": "Theirs"})
+        clash = submit(second, **{f"{name}.b": "Mine"})
+        assert (clash.status_code, form_with(clash, f"{name}.b")[1][f"{name}.b"]) == (409, "Mine")
+        submit(clash, **{f"{name}.b": "Mine"})
+    assert trial.study.prompts.get().fields == {"a": "Theirs", "b": "Mine"}
+    assert [each["heading"] for each in trial.coordinator.study.prompt_fields] == ["Theirs", "Mine"]
+
+
+def test_a_clash_on_the_instructions_is_shown_like_any_other(trial):
+    first, second = twice(trial, "guidelines/edit/")
+    submit(first, text="Theirs.")
+    clash = submit(second, text="Mine.")
+    assert clash.context["form"].clashes == {"text": "Theirs."}
+    submit(clash, text="Mine.")
+    assert trial.coordinator.study.instructions == "Mine."
+
+
+def test_a_study_with_labels_says_that_their_spelling_will_be_fixed():
+    trial = Trial(categories=[CategoryRow("Tone", scale=Nominal(("Praise", "Complant")))])
+    trial.score("AB", "calibration", "Praise")
+    trial.move("review")
+    client = trial.browser("Coordinator")
+    assert "Praise, Complant" in strip_tags(text_of(client.get(reverse("open-main", args=[trial.slug]))))
+    trial.move("main")
+    trial.score("A", "main", "Praise", count=1)
+    assert "spelling can no longer be corrected" in text_of(client.get(f"{STUDY}category/tone/"))
+
+
+def test_respelling_one_label_keeps_the_meanings_of_the_others():
+    scale = Nominal(("Praise", "Complant"), ("Likes it", "Dislikes it"))
+    trial = Trial("", categories=[CategoryRow("Tone", scale=scale)])
+    submit(trial.browser("Coordinator").get(f"{STUDY}category/tone/"), choices="Complaint\nPraise")
+    assert trial.rounds["main"].categories[0].scale.names == ("", "Likes it")

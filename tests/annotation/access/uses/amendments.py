@@ -12,7 +12,7 @@ def first_prompt(world):
 USES = [
     get("prompts", COORDINATORS),
     form("add-prompts", IN_PROGRESS, prompts=("more.txt", "One more.\n")),
-    form("change-headings", COORDINATORS, **{"headings.text": "Statement", "based_on.text": "text"}),
+    form("change-headings", COORDINATORS, **{"headings.text": "Statement"}),
     get("prompt", COORDINATORS).at(id=first_prompt),
     form("prompt", COORDINATORS, **{"fields.text": "Corrected."}).at(id=first_prompt),
     form("retire-prompt", COORDINATORS).at(id=first_prompt),
