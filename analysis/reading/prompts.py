@@ -1,5 +1,6 @@
 """Prompts and their groups."""
 
+import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -88,7 +89,12 @@ def _prompts(
     if group_column is None:
         group_cells = rest.find(names.GROUP)
     ids = as_names(table, id_cells) if id_cells else None
-    groups = as_groups(table, group_cells) if group_cells else None
+    is_shown = group_cells in shown.values()
+    groups = (
+        as_groups(table, group_cells.rewritten(_group_of_text) if is_shown else group_cells)
+        if group_cells
+        else None
+    )
     attributes = as_attributes(column for column in rest.columns if column not in (id_cells, group_cells))
     for row in range(len(table)):
         yield PromptRow(
@@ -97,6 +103,12 @@ def _prompts(
             groups[row] if groups else "",
             {name: column[row] for name, column in attributes.items()},
         )
+
+
+def _group_of_text(text: str) -> str:
+    """A text is too long to be a group's name, and a release may have to leave it out."""
+    key = names.name_key(text)
+    return key and f"text-{hashlib.sha256(key.encode()).hexdigest()[:12]}"
 
 
 def _shown_columns(table: Table, fields: Sequence[str]) -> dict[str, Column]:

@@ -120,3 +120,12 @@ def test_groups_can_be_listed_by_id():
 def test_the_readers_do_not_load_pandas():
     code = "import sys, analysis.reading.scores, analysis.reading.categories; print('pandas' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+
+
+def test_a_long_text_that_annotators_see_can_be_the_group_without_being_its_name():
+    lines = [f"{article * 300},Summary {n}" for n, article in enumerate(["a", "b", "a", ""])]
+    source = text_file("\n".join(["article,summary", *lines]))
+    first, other, same, none = (
+        row.group for row in read_prompts([source], ["article", "summary"], group_column="article")
+    )
+    assert first == same != other and "aaaa" not in first and none == ""
