@@ -13,6 +13,7 @@ from analysis.reading.names import name_key
 from annotation.inputs.fields import Line, Text, Uploads
 from annotation.inputs.new_studies import NewStudy
 from annotation.inputs.scales import ANSWERS, CHECKLIST, NUMBERS, BuiltScale
+from annotation.inputs.study_templates import label_meant_by
 
 
 def _lines(text: str) -> list[str]:
@@ -46,6 +47,7 @@ class BuiltRow(BuiltScale):
                 f"Give a line for each of the {len(choices)} choices, or none. There are {len(meanings)}."
             )
             raise serializers.ValidationError({"meanings": problem})
+        _refuse_leftover_meanings(choices, meanings)
         built = super().validate(attrs | {"checklist": name})
         row = CategoryRow(name, scale=built["scale"], allows_cannot_tell=built["allows_cannot_tell"])
         if attrs["answer"] == CHECKLIST:
@@ -53,6 +55,16 @@ class BuiltRow(BuiltScale):
         scale = replace(built["scale"], names=tuple(meanings)) if meanings else built["scale"]
         examples = tuple(filter(None, _lines(attrs["examples"])))
         return {"rows": [replace(row, scale=scale, definition=attrs["definition"], examples=examples)]}
+
+
+def _refuse_leftover_meanings(choices: Sequence[str], meanings: Sequence[str]) -> None:
+    for choice, meaning in zip(choices, meanings, strict=False):
+        if (label := label_meant_by(meaning)) and name_key(label) != name_key(choice):
+            problem = (
+                f"“{meaning}” is the template's wording for {label}, not for {choice}."
+                " Say what your own choices mean, or empty this box."
+            )
+            raise serializers.ValidationError({"meanings": problem})
 
 
 def _boxes(checklist: CategoryRow, names: Sequence[str], definitions: Sequence[str]) -> list[CategoryRow]:

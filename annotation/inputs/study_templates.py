@@ -133,3 +133,12 @@ TEMPLATES = {
     "comparison": TWO_REPLIES,
     "relevance": RELEVANCE,
 }
+
+
+def label_meant_by(meaning: str) -> str | None:
+    """The label that a template explains in just these words."""
+    for category in (each for template in TEMPLATES.values() for each in template.categories):
+        meanings = category.get("meanings", "").splitlines()
+        if meaning in meanings:
+            return category["choices"].splitlines()[meanings.index(meaning)]
+    return None

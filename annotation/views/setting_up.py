@@ -1,5 +1,6 @@
 """Setting a study up from one's own prompts. The page stays open throughout, so its files stay chosen."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, cast
 
@@ -8,6 +9,7 @@ from django.http import HttpResponse
 from analysis import limits
 from analysis.errors import InputError
 from analysis.reading.prompts import prompt_columns
+from annotation.inputs.set_up_warnings import design_warnings, wording_warnings
 from annotation.inputs.setting_up import BuiltRow, PromptFiles, StudyOnPage, built_categories
 from annotation.inputs.study_templates import RELEVANCE, TEMPLATES, StudyTemplate
 from annotation.queries import desk
@@ -92,6 +94,12 @@ class Columns(FormAction, SetUp):
 class Preview(FormAction, SetUp):
     """The real desk and guidelines of a study that is made, drawn and then rolled back."""
 
+    def leftover_wording(self) -> Iterator[str]:
+        started_as = {f"row{number}": each for number, each in enumerate(self.study_template.categories)}
+        for form in self.category_forms:
+            typed = {field.name: field.data for field in form}
+            yield from wording_warnings(started_as.get(form.prefix or "", {}), typed)
+
     def form_valid(self, form: InputForm) -> HttpResponse:
         setup = self.study_setup(form)
         with trial_seat(self.user, setup) as seat:
@@ -99,6 +107,7 @@ class Preview(FormAction, SetUp):
             context = self.get_context_data(
                 form=form,
                 setup=setup,
+                warnings=[*self.leftover_wording(), *design_warnings(setup)],
                 group_count=len({prompt.group for prompt in setup.prompts} - {""}),
                 guidelines=seat.round.study.guidelines.latest(),
                 **screen,

@@ -75,3 +75,34 @@ def test_a_category_that_cannot_be_built_is_refused_at_its_field(typed, field, w
     row = BuiltRow(data={"name": "Tone", **typed})
     assert not row.is_valid()
     assert words in row.errors[field][0]
+
+
+@pytest.mark.parametrize("answer", ["labels", "words", "checklist"])
+def test_a_templates_meaning_is_refused_beside_another_label(answer):
+    topics = TEMPLATES["codebook"].categories[1] | {"answer": answer}
+    assert BuiltRow(data=topics | {"choices": "cost\nhealth\nfairness"}).is_valid()
+    row = BuiltRow(data=topics | {"choices": "Cost\nParking\nFairness"})
+    assert not row.is_valid() and "for Health, not for Parking" in row.errors["meanings"][0]
+
+
+def warnings_on_summaries(**typed):
+    lines = [f"{system},d{n},Article {n}.,Summary {system}{n}." for system in "xyz" for n in range(20)]
+    file = SimpleUploadedFile("p.csv", "\n".join(["system,paper,article,summary", *lines]).encode())
+    usual = {"title": "Mine", "prompts": file, "fields": ["article", "summary"], "group_column": ""}
+    usual |= {f"row0-{name}": value for name, value in GENERATED_TEXT.categories[0].items()}
+    client = browser(accounts.create_user(is_owner=True))
+    sent = usual | {"row": "row0", "categories_from": "built"} | typed
+    return client.post("/new/prompts/preview/?template=rating", sent).context["warnings"]
+
+
+def test_the_preview_points_out_a_repeated_column_and_a_calibration_on_one_system():
+    repeated, lopsided = warnings_on_summaries()
+    assert "only 20 different values of “article”" in repeated and "“x” as its “system”" in lopsided
+    [hidden] = warnings_on_summaries(fields=["summary"], calibration="none")
+    assert "values of “paper”" in hidden
+    assert warnings_on_summaries(group_column="paper", calibration_choice="random") == []
+
+
+def test_the_preview_points_out_the_templates_wording_on_a_renamed_category():
+    [warning] = warnings_on_summaries(group_column="paper", calibration="none", **{"row0-name": "Toxicity"})
+    assert warning.startswith("Toxicity still has the template's definition") and "Very poor" in warning
