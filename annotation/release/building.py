@@ -28,6 +28,7 @@ from annotation.queries.final_labels import final_labels
 from annotation.queries.prompts import rows_of_prompts
 from annotation.queries.sides import all_choose_a_side
 from annotation.queries.study_data import study_data
+from annotation.queries.systems import system_attributes
 from annotation.release.redaction import Redaction
 
 
@@ -48,13 +49,15 @@ def release_zip(main: Round, choices: Choices) -> bytes:
         data = _data(main, choices, redact)
         categories = {str(round): _categories(round, redact) for round in study.calibrations}
         categories[MAIN] = _categories(main, redact)
-        files = write_data(data, _prompts(main, data, choices, redact), categories)
+        by = system_attributes(main) if choices.attributes else ()
+        files = write_data(data, _prompts(main, data, choices, redact), categories, by)
         files |= dict(_guidelines(study, redact))
         files |= {name: csv_bytes(table) for name, table in _records(main, choices, redact)}
         facts = _facts(main, data, choices)
     report, results = compute_results(files)
     datasheet = render_to_string(
-        "release/datasheet.md", facts | {"verdicts": report.verdicts.to_dict("records")}
+        "release/datasheet.md",
+        facts | {"verdicts": report.verdicts.to_dict("records"), "compares": len(report.by) > 0},
     )
     return _zipped({"README.md": datasheet.encode()} | files | results)
 

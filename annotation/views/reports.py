@@ -5,11 +5,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from analysis.render.descriptions import DESCRIPTIONS
-from annotation.access.blinding import reveal_report
+from annotation.access.blinding import hides_ids_from, reveal_report
 from annotation.access.roles import memberships
 from annotation.models import Member, Report
 from annotation.queries.health import job_trouble
 from annotation.queries.reports import dashboard_html, data_version, file_names
+from annotation.queries.systems import system_attributes
 from annotation.services import reports
 from annotation.views.base import Action, StudyPage
 from annotation.views.first_look import PageWithScores
@@ -38,10 +39,13 @@ class Dashboard(ReportPage):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         report = reports.dashboard(self.member, self.kwargs["round"])
+        # A poll does not redraw the offer, and so need not search the prompts for it.
+        offers_systems = "X-Refresh" not in self.request.headers and not hides_ids_from(self.member)
         return super().get_context_data(**kwargs) | {
             **self.describe(report),
             "is_behind": report.data_version != data_version(report.round),
             "has_scores": report.round.has_scores,
+            "system_attributes": system_attributes(report.round) if offers_systems else (),
         }
 
 

@@ -20,6 +20,7 @@ from analysis.further.release.model_files import model_score_table, read_model_s
 from analysis.reading.categories import read_categories
 from analysis.reading.source import Source
 from analysis.render.csv_file import csv_bytes
+from analysis.report.options import ReportOptions
 from analysis.version import __version__
 
 MANIFEST = "release.json"
@@ -32,6 +33,7 @@ def write_data(
     study: StudyData,
     prompts: Sequence[PromptRow],
     categories: Mapping[str, Sequence[CategoryRow]],
+    compared_by: Sequence[str] = (),
 ) -> dict[str, bytes]:
     """`categories` has those of each calibration round by its name, and the main round's under MAIN."""
     manifest = {
@@ -46,6 +48,7 @@ def write_data(
         "runs_tried": study.runs_tried,
         "left_to_models": None if study.rest is None else sorted(study.rest),
         "sample": sorted(study.sample),
+        "compared_by": list(compared_by),
         "reading_notes": list(study.reading_notes),
         "amendments": list(study.amendments),
         "guideline_versions": {name: list(used) for name, used in study.guideline_versions.items()},
@@ -105,6 +108,10 @@ def read_data(files: Files) -> StudyData:
             for name in ("title", "credit", "simulated", "amendments", "guideline_versions")
         },
     )
+
+
+def read_options(files: Files) -> ReportOptions:
+    return ReportOptions(by=tuple(json.loads(files[MANIFEST]).get("compared_by", ())))
 
 
 def folder_of(round_name: str) -> str:

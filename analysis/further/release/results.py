@@ -6,7 +6,7 @@ import json
 import pandas as pd
 
 from analysis.data.study import StudyData
-from analysis.further.release.data_files import Files, read_data, score_table
+from analysis.further.release.data_files import Files, read_data, read_options, score_table
 from analysis.render.csv_file import csv_bytes
 from analysis.render.files import report_files
 from analysis.report.build import build_report
@@ -19,7 +19,7 @@ TOLERANCE = 1e-6  # another processor may round the last digits differently
 
 def compute_results(data: Files) -> tuple[Report, dict[str, bytes]]:
     study = read_data(data)
-    report = build_report(study)
+    report = build_report(study, read_options(data))
     files = {REPORT_FOLDER + name: content for name, content in report_files(report).items()}
     del files[f"{REPORT_FOLDER}report.zip"]
     return report, files | {"labels.csv": labels_csv(report, study)}

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 import pandas as pd
 import pytest
+from django.urls import reverse
 
 from analysis.data.category import CategoryRow
 from analysis.data.prompt import PromptRow
@@ -16,6 +17,8 @@ from analysis.data.scale_text import parse_scale
 from analysis.data.simulation import simulate_ratings
 from analysis.data.study import StudyData
 from analysis.datasets import cycic3
+from analysis.further.release.results import compute_results, differing_tables
+from annotation.queries.systems import system_attributes
 from annotation.release.redaction import Redaction
 from annotation.services import guidelines, importing, meeting, participation, prompts, sampling
 from annotation.services.adjudication import adjudicate
@@ -23,6 +26,7 @@ from annotation.services.reports import request_report
 from tests.annotation.crowd import Visitor, add_check, crowd_trial
 from tests.annotation.model_members import Program
 from tests.annotation.studies import Trial, browser, computed, table_in
+from tests.annotation.views.pages import form_with
 from tests.harness.site import CHECKOUT
 
 NAME, ADDRESS = "Zebulon Quillfeather", "zq_1@example.org"
@@ -245,3 +249,35 @@ def test_a_name_leaves_a_labels_meaning_and_the_datasheet_owns_up_to_pseudonyms(
     files = released(trial)
     assert not holding(files, "as bo ") and "categories.csv" in holding(files, "as b does")
     assert "B need not be `annotator-2`" in files["README.md"].decode()
+
+
+def test_the_dashboard_offers_to_compare_systems_and_a_release_with_attributes_does():
+    rows = [PromptRow(f"p{n}", {"text": f"Text {n}"}, "", {"System": "xy"[n % 2]}) for n in range(4)]
+    trial = Trial(rows=rows, categories=["Time"], calibration=0)
+    trial.score("AB", "main", lambda entry, _: int(entry["source_id"][1]))
+    trial.move("closed")
+    dashboard = trial.browser("Coordinator").get(reverse("dashboard", args=[trial.slug, "main"]))
+    assert form_with(dashboard, "by")[1]["by"] == "System"
+    assert "report/by.csv" not in released(trial)
+    files = released(trial, "?attributes=true")
+    assert pd.read_csv(io.BytesIO(files["report/by.csv"]))["mean"].tolist() == [2, 1]
+    changed = files | {"prompts.csv": files["prompts.csv"].replace(b",x", b",z")}
+    assert "report/by.csv" in differing_tables(changed, compute_results(changed)[1])
+
+
+@pytest.mark.parametrize(
+    ("attributes", "scale", "compared"),
+    [
+        ({"topic": "xy", "system_prompt": "xy"}, "1-5", ()),
+        ({"system": "xx"}, "1-5", ()),
+        ({"model_b": "xy", "model_a": "yx"}, "A,B,tie", ("model_a", "model_b")),
+        ({"model_b": "xy", "model_a": "yx"}, "1-5", ()),
+    ],
+)
+def test_only_attributes_that_name_several_systems_are_compared(attributes, scale, compared):
+    rows = [
+        PromptRow(f"p{n}", {"text": "Text"}, "", {name: values[n] for name, values in attributes.items()})
+        for n in range(2)
+    ]
+    trial = Trial("", rows=rows, categories=[CategoryRow("Better", scale=parse_scale(scale))])
+    assert system_attributes(trial.rounds["main"]) == compared
