@@ -52,6 +52,8 @@ def dashboard_html(report: Report) -> str:
         kappa_name=kappa_name(report),
         rounds=rounds_html(report.rounds),
         system_forests=system_forests(report),
+        order_effects=_tested_order_effects(report),
+        label_agreement=_distinct_labels(report),
         grids=grids,
         statistics=STATISTICS,
         stars=STARS,
@@ -89,6 +91,17 @@ def _higher_than(report: Report) -> dict[str, list[str]]:
     tests = report.differences
     clear = tests[tests.differs & tests.statistic.str.startswith("alpha")]
     return {str(higher): list(lower) for higher, lower in clear.groupby("higher", sort=False).lower}
+
+
+def _tested_order_effects(report: Report) -> pd.DataFrame:
+    table = report.order_effects
+    return table.dropna(subset="effect") if len(table) else table
+
+
+def _distinct_labels(report: Report) -> pd.DataFrame:
+    """A box's "no" has the alpha of its "yes"."""
+    table = report.label_agreement
+    return table[~(table.category.isin(list(report.design.checklists)) & (table.label == "no"))]
 
 
 def _notable_annotators(report: Report) -> pd.DataFrame:

@@ -1,17 +1,18 @@
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from analysis.data.scale import Relevance
+from analysis.data.scale import YES_NO, Relevance
 from analysis.data.simulation import simulate_ratings
 from analysis.data.study import Presentation
 from analysis.render.files import dashboard_html, live_files
 from analysis.render.pages import standalone
 from analysis.report.build import build_report
 from analysis.report.options import ReportOptions
-from tests.analysis.studies import mixed_study, paper_study, report_of
+from tests.analysis.studies import STANCE, mixed_study, on_scales, paper_study, report_of
 from tests.harness import browser
 
 RATINGS = simulate_ratings(prompts=80, annotators=3, categories=3, agreement=[0, 0.7, 0.98])
@@ -88,8 +89,8 @@ def test_the_first_screen_answers_for_each_of_the_papers_categories(chromium):
     assert (rows.count(), last["y"] + last["height"] <= 800) == (8, True)
     assert page.evaluate("document.documentElement.scrollHeight") < 1600
     time, sets = (rows.filter(has_text=name) for name in ("Time", "Sets"))
-    assert time.locator(".badge").all_inner_texts() == ["Not sure", "Yes"]
-    assert sets.locator(".badge").all_inner_texts() == ["No", "No"]
+    assert time.locator(".badge").all_inner_texts() == ["Inconclusive", "Reliable"]
+    assert sets.locator(".badge").all_inner_texts() == ["Unreliable", "Unreliable"]
     assert "Ask M" in sets.inner_text()
 
     assert not page.locator(".evidence:visible").count()
@@ -141,3 +142,24 @@ def test_the_page_fits_and_has_no_axe_violation(chromium, report, scheme, width)
 )
 def test_the_page_stays_small(design):
     assert len(dashboard_html(report_of(simulate_ratings(**design), ReportOptions(resamples=0)))) < 1_500_000
+
+
+def test_a_codebooks_report_has_no_empty_columns_or_repeated_rows_and_explains_both_bars():
+    scales = {"Stance": STANCE, "Cost": YES_NO}
+    report = report_of(
+        on_scales(scales, prompts=50, annotators=3),
+        ReportOptions(resamples=0),
+        checklists={"Cost": "Topics"},
+        calibrations={"calibration": on_scales(scales, prompts=10, annotators=3, seed=1)},
+    )
+    html = dashboard_html(report)
+    assert "Unchanged" in html and not re.search("Tau with self|Mean move|need an ordered scale", html)
+    assert re.findall(r"Cost</bdi></th><td><bdi>(\w+)", html) == ["yes"]
+    assert "<b>tentative</b> if above 0.667" in html
+
+
+def test_order_effects_that_cannot_be_tested_are_not_listed(report):
+    effects = report.order_effects.assign(effect=[0.1, np.nan, np.nan, np.nan])
+    assert dashboard_html(replace(report, order_effects=effects)).count("first slider to last") == 1
+    untested = replace(report, order_effects=effects.assign(effect=np.nan))
+    assert 'id="report-order"' not in dashboard_html(untested)
