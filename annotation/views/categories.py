@@ -107,8 +107,9 @@ class Rescale(FormAction, OneCategory):
     form_name = "scale_form"
 
     def form_valid(self, form: InputForm) -> HttpResponse:
-        scale = _with_meanings(form.cleaned_data["scale"], self.asked.scale)
-        categories.rescale_category(self.member, self.category.key, **form.cleaned_data | {"scale": scale})
+        given = form.cleaned_data
+        given["scale"] = _with_meanings(given["scale"], self.asked.scale)
+        categories.rescale_category(self.member, self.category.key, **given)
         return self.done("The answers are saved, for the rounds that have not begun.")
 
 
