@@ -37,9 +37,6 @@ class Conflict(Refusal):
 class StudyIsChanging(Conflict):
     code = "study_is_changing"
 
-    def __init__(self) -> None:
-        super().__init__("A large change to this study is still being made. Try again in a minute.")
-
 
 class TooLarge(Refusal):
     status = 413

@@ -215,6 +215,8 @@ CONTENT_SECURITY_POLICY = {
 }
 # How long an upload or a download may stand still.
 CLIENT_SILENCE_SECONDS = 60
+# The release of a larger study is made by a process of its own.
+MOST_RATINGS_IN_A_WEB_PROCESS = 20_000
 # For the longest guidelines. RefusalMiddleware holds other requests to less.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 50 * MEGABYTE
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # the set-up page has a dozen for each category

@@ -63,7 +63,7 @@ def require_active(member: Member) -> None:
 def require_no_change_under_way(study: Study) -> None:
     """While a large change is being made, people go on scoring, but nobody may see or build on half of it."""
     if study.change_under_way:
-        raise StudyIsChanging
+        raise StudyIsChanging("A large change to this study is still being made. Try again in a minute.")
 
 
 def require_owner(user: User) -> None:

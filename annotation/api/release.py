@@ -9,6 +9,7 @@ from annotation.api.base import Endpoint
 from annotation.api.reports import CSV, attachment
 from annotation.inputs.fields import validated
 from annotation.inputs.release import ReleaseChoices
+from annotation.release.aside import made_aside
 from annotation.services.adjudication import reveal_closed_main
 
 
@@ -18,9 +19,8 @@ class Labels(Endpoint):
         """The final labels: adjudicated where they were, and estimated from the scores elsewhere."""
         from annotation.release.labels import final_labels_csv
 
-        return HttpResponse(
-            final_labels_csv(reveal_to_staff(self.member, round)), headers=attachment("labels.csv")
-        )
+        labels = made_aside(final_labels_csv, reveal_to_staff(self.member, round))
+        return HttpResponse(labels, headers=attachment("labels.csv"))
 
 
 class Release(Endpoint):
@@ -33,4 +33,6 @@ class Release(Endpoint):
         chosen = validated(ReleaseChoices, request.query_params.dict())
         if chosen["texts"] is None:
             chosen["texts"] = not main.study.has_cycic3_texts
-        return HttpResponse(release_zip(main, Choices(**chosen)), headers=attachment("release.zip"))
+        return HttpResponse(
+            made_aside(release_zip, main, Choices(**chosen)), headers=attachment("release.zip")
+        )
