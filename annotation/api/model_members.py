@@ -86,8 +86,11 @@ class AnswerFiles(Endpoint):
 
     @extend_schema(request=inputs.AnswerFiles, responses={201: ModelList})
     def post(self, request: Request, slug: str) -> Response:
-        """Add models, or metrics, from files of their answers to the main round's prompts."""
-        models = import_files(self.coordinator, **self.given(inputs.AnswerFiles))
+        """Add models, or metrics, from files of their answers to the main round's prompts.
+
+        A model that came from a file before gains the answers that it lacks. None that it has may differ.
+        """
+        models = import_files(self.coordinator, **self.given(inputs.AnswerFiles)).models
         return Response(ModelList({"results": model_progress(self.member.study, models)}).data, status=201)
 
 

@@ -24,7 +24,8 @@ class AnswerFiles(serializers.Serializer):
         label="Whose answers they are",
         default="",
         allow_blank=True,
-        help_text="Left empty, a column called “model” names them, or else each file's name does.",
+        help_text="Left empty, a column called “model” names them, or else each file's name does. "
+        "A name that you uploaded before adds to that model's answers.",
     )
 
 

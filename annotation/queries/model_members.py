@@ -18,6 +18,10 @@ def models_in(study: Study) -> QuerySet[Member]:
     return models.select_related("run", "token").order_by("pk")
 
 
+def models_from_files(study: Study) -> QuerySet[Member]:
+    return models_in(study).filter(run__isnull=True, token__isnull=True)
+
+
 def find_model(actor: Member, uid: UUID) -> Member:
     require_coordinator(actor)
     if model := models_in(actor.study).filter(uid=uid).first():

@@ -85,8 +85,14 @@ class UploadAnswers(FormAction, Models):
     form_name = "upload_form"
 
     def form_valid(self, form: InputForm) -> HttpResponse:
-        import_files(self.member, **form.cleaned_data)
-        return self.done("The answers are stored. The main round's dashboard sets them beside the people's.")
+        imported = import_files(self.member, **form.cleaned_data)
+        names = ", ".join(f"“{model.pseudonym}”" for model in imported.earlier)
+        stored = (
+            f"The answers are stored with the earlier ones of {names}."
+            if names
+            else "The answers are stored."
+        )
+        return self.done(f"{stored} The main round's dashboard sets them beside the people's.")
 
 
 class AddRest(FormAction, Models):
@@ -158,6 +164,8 @@ class OneModel(ModelsPage):
             scopes = [] if run.is_pending else ModelRun.Scope.values
             due = {scope: len(screens_due(self.model, self.round, scope)) for scope in scopes}
             context |= {"run": run, "screens": screens, "due": due}
+        elif progress.source == "file":
+            context["upload_form"] = InputForm(inputs.AnswerFiles)
         return context
 
 

@@ -1,0 +1,142 @@
+import pytest
+from django.core.files.base import ContentFile
+from django.test import Client
+
+from analysis.data.prompt import PromptRow
+from analysis.errors import InputError
+from analysis.reading.source import Source
+from annotation.errors import Conflict
+from annotation.models import ModelAnswer
+from annotation.queries.model_members import models_in
+from annotation.queries.reports import data_version
+from annotation.queries.study_data import study_data
+from annotation.services import accounts, categories, model_files, participation, prompts
+from annotation.services.adding_prompts import add_prompts
+from annotation.services.model_members import remove_model
+from tests.annotation.model_members import Program
+from tests.annotation.studies import Trial, text_of
+from tests.annotation.views.pages import STUDY, submit
+
+HEADER = "id,Time,Space\n"
+
+
+@pytest.fixture
+def trial():
+    return Trial(prompts=4, calibration=0)
+
+
+def upload(trial, rows, name="llama"):
+    source = Source(f"{name}.csv", (HEADER + "\n".join(rows.split())).encode())
+    return model_files.import_files(trial.coordinator, [source])
+
+
+def stored(trial):
+    lines = text_of(trial.api("Coordinator", "GET", "rounds/main/model_answers.csv")).splitlines()[1:]
+    cells = (line.split(",") for line in lines)
+    return " ".join(f"{prompt}:{category}={score}" for prompt, _, category, score, _ in cells)
+
+
+def test_a_model_from_a_file_is_given_the_rest_on_its_page_and_stays_one_model(trial):
+    client = trial.browser("Coordinator")
+    assert "Label the rest" in text_of(client.get(f"{STUDY}models/"))
+    [model] = upload(trial, "p0,1,2").models
+    add_prompts(trial.coordinator, [PromptRow.plain("r0", "It is left.")], is_for_models=True)
+    version = data_version(trial.rounds["main"])
+    page = client.get(f"{STUDY}models/{model.uid}/")
+    page = submit(page, answers=ContentFile(f"{HEADER}p0,1,2\nr0,3,4\n", "everything.csv"))
+    assert "with the earlier ones of “llama”" in text_of(page)
+    assert stored(trial) == "p0:Time=1 p0:Space=2 r0:Time=3 r0:Space=4"
+    assert study_data(trial.rounds["main"]).runs_tried == 1
+    assert data_version(trial.rounds["main"]) != version
+    assert "uploaded further answers of" in text_of(client.get(f"{STUDY}audit/"))
+
+
+def test_the_api_adds_answers_and_refuses_the_whole_of_a_file_that_changes_one(trial):
+    headers = {"Authorization": f"Bearer {accounts.issue_token(trial.users['Coordinator'], 'test')[1]}"}
+
+    def post(rows):
+        sent = {"answers": ContentFile(HEADER + rows, "run.csv"), "model": "LLaMA"}
+        return Client().post(f"/api/v1/studies/{trial.slug}/models/answers/", sent, headers=headers)
+
+    upload(trial, "p0,1,0.1")
+    refused = post("p1,3,3\np0,1,0.2\n")
+    assert refused.status_code == 409
+    assert "'p0' on Space" in refused.json()["error"]["message"]
+    assert stored(trial) == "p0:Time=1 p0:Space=0.1"
+    for _ in range(2):
+        [model] = post("p1,3,3\np0,1.0,0.10\n").json()["results"]
+        assert (model["name"], model["answered"]) == ("llama", 2)
+
+
+def test_a_coordinator_who_annotates_can_neither_change_a_score_nor_learn_it_by_guessing(trial):
+    upload(trial, "p0,1,")
+    participation.start_annotating(trial.coordinator)
+    upload(trial, "p0,5,2")
+    assert [answer.scores for answer in ModelAnswer.objects.all()] == [{"time": 1, "space": 2}]
+
+
+def test_a_screen_that_was_answered_in_part_gains_the_other_scores(trial):
+    upload(trial, "p0,1, p1,2,")
+    upload(trial, "p0,,4")
+    assert stored(trial) == "p0:Time=1 p0:Space=4 p1:Time=2"
+
+
+def test_scores_that_a_change_of_meaning_took_out_may_be_given_anew_and_do_not_return_unasked(trial):
+    upload(trial, "p0,1,1 p1,1,1 p2,1,1")
+    prompts.edit_prompt(trial.coordinator, "p0", {"text": "Another thing."}, changes_meaning=True)
+    categories.edit_category(trial.coordinator, "space", definition="Anew.", changes_meaning=True)
+    upload(trial, "p0,5, p1,1,5")
+    assert stored(trial) == "p0:Time=5 p1:Time=1 p1:Space=5 p2:Time=1"
+
+
+def test_a_file_adds_nothing_to_a_programs_model_or_a_removed_one(trial):
+    Program(trial, "program")
+    remove_model(trial.coordinator, *upload(trial, "p0,1,1", "removed").models)
+    for name in ("program", "removed"):
+        with pytest.raises(Conflict, match="is taken"):
+            upload(trial, "p1,1,1", name)
+
+
+def test_an_addition_that_was_cut_short_is_finished_by_the_same_file(trial, monkeypatch):
+    def first_turn_only(screens, write, **_):
+        write(screens[:1])
+        raise SystemExit
+
+    upload(trial, "p0,1,")
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr(model_files, "in_turns", first_turn_only)
+        upload(trial, "p0,1,2 p1,3,4")
+    upload(trial, "p0,1,2 p1,3,4")
+    assert stored(trial) == "p0:Time=1 p0:Space=2 p1:Time=3 p1:Space=4"
+
+
+def test_a_model_that_is_removed_during_an_addition_keeps_no_answers(trial, monkeypatch):
+    def removed_first(screens, write, **_):
+        remove_model(trial.coordinator, models_in(trial.coordinator.study).get())
+        write(screens)
+
+    upload(trial, "p0,1,1")
+    monkeypatch.setattr(model_files, "in_turns", removed_first)
+    with pytest.raises(Conflict, match="has been removed"):
+        upload(trial, "p1,1,1")
+    assert not ModelAnswer.objects.exists()
+
+
+@pytest.mark.django_db(transaction=True)
+def test_of_two_additions_at_once_the_later_replaces_nothing(trial, monkeypatch):
+    def overtaken(screens, write, **options):
+        monkeypatch.undo()
+        upload(trial, "p0,1,2")
+        model_files.in_turns(screens, write, **options)
+
+    upload(trial, "p0,1,")
+    monkeypatch.setattr(model_files, "in_turns", overtaken)
+    with pytest.raises(Conflict, match="at the same time"):
+        upload(trial, "p0,1,5")
+    assert stored(trial) == "p0:Time=1 p0:Space=2"
+
+
+def test_unknown_ids_get_one_message_that_says_what_to_do(trial):
+    with pytest.raises(InputError, match=r"'q0', and lacks 29 more .* add them first") as error:
+        upload(trial, " ".join(f"q{number},1,1" for number in range(30)))
+    assert len(error.value.problems) == 1
