@@ -151,7 +151,10 @@ class LeaveUnscored(Endpoint):
 class Sample(Endpoint):
     @extend_schema(request=inputs.Sample, responses=PromptCount)
     def post(self, request: Request, slug: str) -> Response:
-        """Draw a random sample of the prompts left to models, for people to score. Counts the new ones."""
+        """Draw a random sample of the prompts left to models, for people to score. Counts the new ones.
+
+        With no size, it holds half of those prompts, but from 50 to 200.
+        """
         return Response({"prompts": sampling.draw_sample(self.coordinator, **self.given(inputs.Sample))})
 
 

@@ -69,7 +69,7 @@ class RestFiles(serializers.Serializer):
 class Sample(serializers.Serializer):
     size = serializers.IntegerField(
         label="Prompts in the sample",
-        default=200,
+        default=None,
         min_value=FEWEST_DRAWN,
         max_value=limits.PROMPTS,
         help_text="In all, with any that were drawn before.",

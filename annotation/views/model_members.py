@@ -56,16 +56,22 @@ class Models(ModelsPage):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         study = self.member.study
+        rest = study.prompts.filter(sampling=Prompt.Sampling.REST).count()
+        sample = study.prompts.filter(sampling=Prompt.Sampling.SAMPLE).count()
+        # A sample that has been drawn is offered a step up, by at most half of what is left.
+        size = max(sampling.usual_size(rest + sample), sample + min(sampling.FEWEST_DRAWN, rest // 2))
         return super().get_context_data(**kwargs) | {
             "models": model_progress(study, list(models_in(study))),
-            "rest": study.prompts.filter(sampling=Prompt.Sampling.REST).count(),
-            "sample": study.prompts.filter(sampling=Prompt.Sampling.SAMPLE).count(),
+            "rest": rest,
+            "sample": sample,
+            "fewest_drawn": sampling.FEWEST_DRAWN,
+            "can_draw": sample < size < rest + sample,
             "sample_unscored": unscored_sample(study).count(),
             "unscored": unscored_prompts(study.prompts.all()).count() if self.round.has_scores else 0,
             "token_form": InputForm(inputs.NewModel),
             "upload_form": InputForm(inputs.AnswerFiles),
             "rest_form": InputForm(inputs.RestFiles),
-            "sample_form": InputForm(inputs.Sample),
+            "sample_form": InputForm(inputs.Sample, initial={"size": size}),
             **shown_once.take(self.request),
         }
 
