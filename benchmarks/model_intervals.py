@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from analysis.statistics.arrays import Floats
-from analysis.statistics.prediction_powered import powered_mean, powered_share
+from analysis.statistics.prediction_powered import powered_mean, powered_share, powered_shares
 from analysis.statistics.proportions import Z
 from analysis.statistics.systems import Systems, SystemScores
 
@@ -30,6 +30,20 @@ def powered_coverage(
         _, low, high = interval(people[:sampled], model[:sampled], model[sampled:])
         plain_margin = Z * model.std() / np.sqrt(len(model))
         held += [low <= truth <= high, abs(model.mean() - truth) <= plain_margin]
+    return held / studies
+
+
+def label_coverage(
+    random: np.random.Generator, studies: int, *, sampled: int, shares: tuple[float, ...]
+) -> Floats:
+    """Of each label's interval. The model leans to the first label, and sometimes answers at random."""
+    held, one_of = np.zeros(len(shares)), np.eye(len(shares))
+    for _ in range(studies):
+        people = random.choice(len(shares), sampled + REST, p=shares)
+        luck, at_random = random.random(len(people)), random.integers(len(shares), size=len(people))
+        model = one_of[np.select([luck < 0.15, luck < 0.3], [0, at_random], people)]
+        _, low, high = powered_shares(one_of[people[:sampled]], model[:sampled], model[sampled:]).T
+        held += (low <= shares) & (shares <= high)
     return held / studies
 
 
@@ -76,6 +90,11 @@ def main() -> None:
             design = {"systems": systems, "annotators": annotators, "each": each, "liking": liking}
             ours, plain = difference_coverage(random, studies, documents=100, **design)
             print(f"{systems}, {annotators}, {each}, {liking}: {ours:.1%}, {plain:.1%}")
+    print("Sample, shares of labels that exclude each other: each label's prediction-powered interval")
+    for shares in ((0.45, 0.4, 0.15), (0.4, 0.3, 0.15, 0.1, 0.05)):
+        for sampled in (50, 100, 300):
+            held = label_coverage(random, studies, sampled=sampled, shares=shares)
+            print(f"{sampled}, {shares}: {', '.join(f'{each:.1%}' for each in held)}")
 
 
 if __name__ == "__main__":

@@ -17,14 +17,29 @@ def powered_mean(people: Floats, model: Floats, model_on_rest: Floats) -> tuple[
     The weight w = cov(people, model) / ((1 + n / N) var(all the model's answers)), kept from 0 to 1, makes
     that smallest. So a useless model costs nothing, and no model's bias gets through.
     """
-    n, unseen = len(people), len(model_on_rest)
-    spread = np.var(np.concatenate([model, model_on_rest]), ddof=1)
-    covariance = np.mean((people - people.mean()) * (model - model.mean()))
-    weight = np.clip(covariance / ((1 + n / unseen) * spread), 0, 1) if spread else 0
+    return _interval(people, model, model_on_rest, _weight(people, model, model_on_rest))
+
+
+def _weight(people: Floats, model: Floats, model_on_rest: Floats) -> float:
+    """With a column for each label, the covariances and the variances are summed over the labels."""
+    spread = np.var(np.concatenate([model, model_on_rest]), axis=0, ddof=1).sum()
+    covariance = np.mean((people - people.mean(axis=0)) * (model - model.mean(axis=0)), axis=0).sum()
+    scaled = (1 + len(people) / len(model_on_rest)) * spread
+    return float(np.clip(covariance / scaled, 0, 1)) if spread else 0.0
+
+
+def _interval(
+    people: Floats, model: Floats, model_on_rest: Floats, weight: float
+) -> tuple[float, float, float]:
     errors = people - weight * model
     estimate = float(weight * model_on_rest.mean() + errors.mean())
-    margin = Z * float(np.sqrt(weight**2 * model_on_rest.var() / unseen + errors.var() / n))
+    variance = weight**2 * model_on_rest.var() / len(model_on_rest) + errors.var() / len(people)
+    margin = Z * float(np.sqrt(variance))
     return estimate, estimate - margin, estimate + margin
+
+
+def _is_lopsided(people: Floats) -> bool:
+    return bool(min(people.sum(), (1 - people).sum()) < FEWEST_OF_A_LABEL)
 
 
 def powered_share(people: Floats, model: Floats, model_on_rest: Floats) -> tuple[float, float, float]:
@@ -33,7 +48,29 @@ def powered_share(people: Floats, model: Floats, model_on_rest: Floats) -> tuple
     The normal approximation fails for a label that the sample hardly holds, or hardly lacks. That gets
     Wilson's interval from the sample alone.
     """
-    if min(people.sum(), (1 - people).sum()) < FEWEST_OF_A_LABEL:
+    if _is_lopsided(people):
         return share_interval(people, np.arange(len(people)))
     share, low, high = np.clip(powered_mean(people, model, model_on_rest), 0, 1).tolist()
     return share, low, high
+
+
+def powered_shares(people: Floats, model: Floats, model_on_rest: Floats) -> Floats:
+    """The same for labels that exclude each other, so that the shares add up to 1: (labels, 3).
+
+    `people` and `model` are (n, labels), `model_on_rest` is (N, labels), and each row adds up to 1. The labels
+    share one weight, which makes the sum of their variances smallest. A rare label keeps its share of the
+    sample, and where the model gives it, that counts in equal parts for the labels that are corrected. So
+    the corrections cancel out. It adds no bias, since the estimate holds for any prediction.
+    """
+    shares = np.array([share_interval(label, np.arange(len(people))) for label in people.T])
+    common = np.flatnonzero([not _is_lopsided(label) for label in people.T])
+    if not len(common):
+        return shares
+    on_sample, on_rest = (
+        given[:, common] + (1 - given[:, common].sum(axis=1, keepdims=True)) / len(common)
+        for given in (model, model_on_rest)
+    )
+    weight = _weight(people[:, common], on_sample, on_rest)
+    for place, label in enumerate(common):
+        shares[label] = _interval(people[:, label], on_sample[:, place], on_rest[:, place], weight)
+    return np.clip(shares, 0, 1)

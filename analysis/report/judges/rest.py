@@ -14,7 +14,7 @@ from analysis.report.measures import Measure
 from analysis.report.outcomes import Outcome, outcomes_of
 from analysis.report.tables import TABLES
 from analysis.statistics.arrays import Floats, ratio
-from analysis.statistics.prediction_powered import FEWEST_SAMPLED, powered_mean, powered_share
+from analysis.statistics.prediction_powered import FEWEST_SAMPLED, powered_mean, powered_share, powered_shares
 from analysis.statistics.scores import Scores
 
 CORRECTED = "prediction-powered"
@@ -44,14 +44,16 @@ def rest_table(study: StudyData, scored: Ratings, measures: Sequence[Measure]) -
             usable = in_sample & (people.by_prompt() > 0) & np.isfinite(on_scored[:, category])
             problem = sample_problem(study.sample, scored, category, int(usable.sum()))
             everything = np.append(unseen, on_sample[np.isfinite(on_sample[:, category]), category])
-            for outcome in _outcomes(measure):
+            outcomes = _outcomes(measure)
+            corrected = (
+                {} if problem else _corrected(outcomes, people, usable, on_scored[:, category], unseen)
+            )
+            for outcome in outcomes:
                 own = float(outcome.of_model(everything, measure.scale).mean())
                 row: dict[str, Any] = {"category": measure.category, "model": model.name}
                 row |= {"label": outcome.label, "mean": own, "model_alone": own, "n": len(everything)}
                 row |= {"sampled": int(usable.sum()), "source": MODEL_LABELLED, "note": problem}
-                if not problem:
-                    row |= _corrected(outcome, people, usable, on_scored[:, category], unseen)
-                rows.append(row)
+                rows.append(row | corrected.get(outcome, {}))
     return pd.DataFrame(rows, columns=TABLES["rest"].columns)
 
 
@@ -79,15 +81,23 @@ def _outcomes(measure: Measure) -> list[Outcome]:
 
 
 def _corrected(
-    outcome: Outcome, people: Scores, usable: np.ndarray, answers: Floats, unseen: Floats
-) -> dict[str, Any]:
-    powered = powered_share if outcome.label else powered_mean
-    mean, low, high = powered(
-        outcome.of_people(people)[usable],
-        outcome.of_model(answers[usable], people.scale),
-        outcome.of_model(unseen, people.scale),
-    )
-    return {"mean": mean, "ci_low": low, "ci_high": high, "source": CORRECTED}
+    outcomes: Sequence[Outcome], people: Scores, usable: np.ndarray, answers: Floats, unseen: Floats
+) -> dict[Outcome, dict[str, Any]]:
+    scale = people.scale
+    by_people = np.column_stack([each.of_people(people)[usable] for each in outcomes])
+    on_sample = np.column_stack([each.of_model(answers[usable], scale) for each in outcomes])
+    on_rest = np.column_stack([each.of_model(unseen, scale) for each in outcomes])
+    if scale.is_ordered:
+        intervals = [
+            (powered_share if outcome.label else powered_mean)(*columns)
+            for outcome, *columns in zip(outcomes, by_people.T, on_sample.T, on_rest.T, strict=True)
+        ]
+    else:
+        intervals = powered_shares(by_people, on_sample, on_rest).tolist()
+    return {
+        outcome: {"mean": mean, "ci_low": low, "ci_high": high, "source": CORRECTED}
+        for outcome, (mean, low, high) in zip(outcomes, intervals, strict=True)
+    }
 
 
 def sample_table(prompts: Sequence[str], texts: Mapping[str, str], seed: int) -> pd.DataFrame:

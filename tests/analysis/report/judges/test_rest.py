@@ -4,7 +4,7 @@ import pytest
 from analysis.render.files import dashboard_html
 from analysis.report.findings import findings
 from analysis.report.methods import methods
-from tests.analysis.judged import STARS, model_of
+from tests.analysis.judged import SIDES, STARS, model_of
 from tests.analysis.studies import from_lists, report_of
 
 TRUTH = np.random.default_rng(0).integers(1, 6, 2000)
@@ -63,3 +63,12 @@ def test_prompts_that_no_person_scored_get_the_best_models_labels_marked_as_such
     labels = report_of(panel, models=[LENIENT, model_of(TRUTH, "exact")]).labels.set_index("prompt_id")
     assert labels.source.value_counts().to_dict() == {"model": 1800, "estimated": 200}
     assert labels.loc["p2000", ["label", "confidence", "model"]].tolist() == [TRUTH[-1], 1, "exact"]
+
+
+def test_the_corrected_shares_of_a_categorys_labels_add_up_to_one():
+    levels = np.array([0, 0, 1, 1, 2])[TRUTH - 1]
+    timid = model_of(np.array(SIDES.values)[np.where(np.arange(len(levels)) % 4, levels, 2)])
+    ratings = from_lists([SIDES.points[level] for level in levels[:200]], scale=SIDES)
+    rest = report_of(ratings, models=[timid], sample=SAMPLE).rest
+    assert rest["mean"].sum() == pytest.approx(1)
+    assert rest["mean"].tolist() == pytest.approx([0.4, 0.4, 0.2], abs=0.06)
