@@ -65,15 +65,26 @@ def _models(names: list[str]) -> str:
     return f"the {'model' if len(names) == 1 else 'models'} {listed(names)}"
 
 
-def _weak_standard(report: Report) -> Iterator[str]:
+def _weak_standard(report: Report) -> list[str]:
+    """The people's alpha is over the prompts that a model answered, so it may be weak for one model alone."""
     passed = report.models[report.models.verdict == PASSES]
-    if weak := list(
-        dict.fromkeys(row.category for row in passed.itertuples() if WEAK_STANDARD in str(row.note))
-    ):
-        yield (
-            f"A pass on {listed(map(str, weak))} means little, because the people's own alpha does not reach "
-            f"{TENTATIVE}: the model is only as good as people who disagree."
-        )
+    weak = passed.loc[[WEAK_STANDARD in str(note) for note in passed.note]]
+    models: dict[tuple[str, str], list[str]] = {}
+    for model, rows in weak.groupby("model", sort=False):
+        prompts = " to ".join(f"{n:,}" for n in sorted({rows.n.min(), rows.n.max()}))
+        models.setdefault((listed(map(str, rows.category)), prompts), []).append(str(model))
+    reason = f"the people's own alpha does not reach {TENTATIVE}"
+    if len(models) > MOST_SENTENCES:
+        return [
+            f"{len(weak):,} of the {len(passed):,} passes mean little: on the prompts that the model "
+            f"answered, {reason}. The table of models marks them."
+        ]
+    return [
+        f"A pass on {categories} means little for {_models(names)}: on the {prompts} prompts that "
+        f"{'it' if len(names) == 1 else 'each'} was tested on, {reason}, "
+        "so it is only as good as people who disagree."
+        for (categories, prompts), names in models.items()
+    ]
 
 
 def _runs_tried(report: Report) -> Iterator[str]:

@@ -24,7 +24,7 @@ from analysis.statistics.scores import Scores
 from analysis.statistics.systems import mean_over_documents
 
 PASSES, FAILS = "passes", "fails"
-WEAK_STANDARD = "people agree too little for a pass to mean much"
+WEAK_STANDARD = "on the prompts that it answered, people agree too little for a pass to mean much"
 FEWEST_PEOPLE = 3  # as the test's authors advise
 MOST_UNANSWERED = 0.05
 FURTHEST_PROMPTS = 10

@@ -122,3 +122,13 @@ def test_a_model_that_cannot_be_tested_gets_no_verdict_and_every_file_is_still_m
     files = report_files(report)
     assert b"<b>=judge" not in files["report.html"]
     assert b"too little data" in files["models.csv"]
+
+
+def test_a_warning_about_people_who_disagree_names_its_model_and_prompts():
+    careless = np.random.default_rng(0).integers(1, 6, (4, 35))
+    people = from_lists(*([*start, *TRUTH[35:].tolist()] for start in careless.tolist()), scale=STARS)
+    mean = careless.mean(axis=0).round()
+    report = report_of(people, models=[model_of(mean, "early"), model_of([*mean, *TRUTH[35:]], "whole")])
+    assert list(report.models.verdict) == ["passes", "passes"]
+    [warning] = [sentence for sentence in findings(report) if "means little" in sentence]
+    assert "for the model early: on the 35 prompts" in warning
