@@ -57,7 +57,7 @@ def powered_share(people: Floats, model: Floats, model_on_rest: Floats) -> tuple
 def powered_shares(people: Floats, model: Floats, model_on_rest: Floats) -> Floats:
     """The same for labels that exclude each other, so that the shares add up to 1: (labels, 3).
 
-    `people` and `model` are (n, labels), `model_on_rest` is (N, labels), and each row adds up to 1. The labels
+    `people` and `model` are (n, labels), `model_on_rest` is (N, labels), and rows add up to 1. The labels
     share one weight, which makes the sum of their variances smallest. A rare label keeps its share of the
     sample, and where the model gives it, that counts in equal parts for the labels that are corrected. So
     the corrections cancel out. It adds no bias, since the estimate holds for any prediction.

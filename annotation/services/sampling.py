@@ -62,7 +62,7 @@ def draw_sample(actor: Member, size: int | None = None) -> int:
 def _too_large(left_to_models: int) -> str:
     if left_to_models <= FEWEST_DRAWN:
         return (
-            f"Leave more prompts to models first. A sample takes at least {FEWEST_DRAWN} and must leave some, "
+            f"Leave more prompts to models first. A sample is drawn from more than {FEWEST_DRAWN}, "
             f"and they have {left_to_models}."
         )
     return (

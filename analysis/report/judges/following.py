@@ -31,6 +31,9 @@ def following_table(
         if contest and (outcome := contest.ranked_outcome(pairing.measure)):
             people, model = outcome.of_people(pairing.people), outcome.of_model(pairing.answers, scale)
             rows.append(_row(pairing, "system", contest.means(people), contest.means(model)))
+    # Two systems, for one, give no model a correlation. Rows that all lack one would say nothing.
+    defined = {(row["category"], row["level"]) for row in rows if "kendall_tau" in row}
+    rows = [row for row in rows if (row["category"], row["level"]) in defined]
     return pd.DataFrame(rows, columns=TABLES["following"].columns)
 
 

@@ -5,6 +5,8 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+from analysis.data.scale import YES_NO
+from analysis.data.study import StudyData
 from analysis.render.files import dashboard_html, report_files
 from analysis.report.build import build_report
 from analysis.report.findings import findings
@@ -132,3 +134,14 @@ def test_a_warning_about_people_who_disagree_names_its_model_and_prompts():
     assert list(report.models.verdict) == ["passes", "passes"]
     [warning] = [sentence for sentence in findings(report) if "means little" in sentence]
     assert "for the model early: on the 35 prompts" in warning
+
+
+@pytest.mark.parametrize(("scale", "levels"), [(STARS, ["prompt"]), (YES_NO, [])])
+def test_correlations_over_two_systems_are_left_out(scale, levels):
+    given = TRUTH % scale.size
+    people = from_lists(*[[scale.points[level] for level in given]] * 3, scale=scale)
+    systems = {"system": {prompt: "xy"[place % 2] for place, prompt in enumerate(people.prompts)}}
+    study = StudyData(people, models=[model_of(np.array(scale.values)[given])], attributes=systems)
+    report = build_report(study, ReportOptions(resamples=0, by=("system",)))
+    assert len(report.by)
+    assert list(report.following.level) == levels
