@@ -8,6 +8,7 @@ from analysis.reading.cells import number
 from analysis.reading.proposal.contents import Contents, stacked
 from analysis.reading.proposal.people_and_prompts import (
     propose_category,
+    propose_ids,
     propose_people_and_prompts,
     propose_real_annotators,
     propose_rest_of_prompt,
@@ -36,6 +37,7 @@ def propose_columns(tables: Sequence[Table], proposal: Proposal) -> None:
             propose_people_in_rows(spare, labels, proposal)
         if not has_prompts_in_columns:
             propose_rest_of_prompt(spare, proposal)
+            propose_ids(tables, proposal)
         propose_real_annotators(spare, proposal)
         propose_rows(spare.statuses, proposal)
     propose_category(table, proposal)

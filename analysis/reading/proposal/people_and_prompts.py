@@ -1,9 +1,11 @@
 """Works out which columns name the prompt, the annotator and the category, where usual names do not."""
 
+from collections.abc import Sequence
+
 from analysis.reading import names
 from analysis.reading.keys import combinations, varies_within
 from analysis.reading.proposal.contents import Contents
-from analysis.reading.proposal.identifiers import completing, is_unique
+from analysis.reading.proposal.identifiers import completing, holds_ids, is_unique
 from analysis.reading.proposal.spare import Spare
 from analysis.reading.question import Choice, Proposal
 from analysis.reading.ratings.lists import holds_lists
@@ -109,6 +111,29 @@ def _propose_both(table: Table, spare: list[Column], proposal: Proposal) -> None
 def _is_grid_or_text(columns: list[Column]) -> bool:
     cells = len(columns[0].present()) * len(columns[1].present())
     return 2 * combinations(columns)[0] > cells or not all(Contents(column).is_numeric for column in columns)
+
+
+def propose_ids(tables: Sequence[Table], proposal: Proposal) -> None:
+    """Where each row is a prompt, a column of ids under an unusual name is better than the rows' numbers."""
+    options = proposal.options
+    roles = [find_roles(table, options) for table in tables]
+    if "{prompt}" in (options.pattern or "") or any(each.prompt or each.annotator for each in roles):
+        return
+    for column in _candidates(tables[0], roles[0], proposal):
+        others = [each for table in tables[1:] for each in present(table, [column.name])]
+        if len(others) < len(tables) - 1 or not all(map(holds_ids, [column, *others])):
+            continue
+        if any(set(column.present()).isdisjoint(other.values) for other in others):
+            continue
+        if len(tables) == 1 and not proposal.doubts:
+            proposal.settle(prompt=(column.name,))  # the same rows are the same prompts either way
+        else:
+            proposal.guess(
+                f"No column has a usual name for prompts. We would take ids from {quoted(column.name)}.",
+                Choice("those are no ids", {"prompt": (), "ignore": (*options.ignore, column.name)}),
+                prompt=(column.name,),
+            )
+        return
 
 
 def propose_rest_of_prompt(spare: Spare, proposal: Proposal) -> None:

@@ -70,3 +70,42 @@ def test_the_words_of_a_likert_scale_are_proposed_in_their_order():
     question = asked([Source("likert.csv", text.encode())])
     assert question.options.scale == "Disagree<Neutral<Agree<Strongly agree"
     assert question.doubts[0].choices[0].changes == {"scale": "nominal"}
+
+
+def essays(ids, people="Maria,Tom,Wei"):
+    lines = map(",".join, zip(ids, *SCORES.values(), strict=True))
+    return [Source("essays.csv", "\n".join([f"Essay,{people}", *lines]).encode())]
+
+
+@pytest.mark.parametrize("form", ["E0{}", "Essay {}", "10{}", "{}.png"])
+def test_ids_under_an_unusual_name_are_proposed_as_the_prompts(form):
+    ids = [form.format(number) for number in range(6)]
+    question = asked(essays(ids), scale="1-5")
+    assert "We would take ids from “Essay”" in question.doubts[-1].text
+    assert list(read_scores(essays(ids), question.options).ratings.prompts) == ids
+    declined = question.options.changed(**question.doubts[-1].choices[0].changes)
+    assert list(read_scores(essays(ids), declined).ratings.prompts) == list("123456")
+    assert list(read_scores(essays(ids, "A,B,C"), ReadOptions(scale="1-5")).ratings.prompts) == ids
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["E1", "E2", "E3", "E4", "E5", "E5"],
+        ["E1", "E2", "E3", "E4", "E5", ""],
+        ["412", "388", "951", "640", "207", "733"],
+        [f"It was late by {days} days" for days in range(6)],
+    ],
+    ids=["a repeat", "a blank", "counts of words", "remarks"],
+)
+def test_other_spare_columns_are_not_taken_for_ids(cells):
+    assert not asked(essays(cells), scale="1-5").options.prompt
+
+
+def test_each_persons_file_is_matched_by_such_ids_in_whatever_order():
+    rows = [f"E{number},{score}" for number, score in enumerate("124535")]
+    files = [
+        Source(f"{name}.csv", "\n".join(["Essay,score", *lines]).encode())
+        for name, lines in (("A", rows), ("B", rows[::-1]))
+    ]
+    assert asked(files, scale="1-5").options.prompt == ("Essay",)
