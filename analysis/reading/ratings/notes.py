@@ -1,11 +1,14 @@
 """Says how the files were read, and what was left out, so that a misreading shows."""
 
 from collections.abc import Iterator, Sequence
+from string import ascii_uppercase
 
 import numpy as np
 
+from analysis.data.model_answers import is_named_like_a_model
 from analysis.data.ratings import MISSING, Ratings
 from analysis.data.scale import YES_NO, Ordered, Scale
+from analysis.reading import names
 from analysis.reading.cells import answer_key
 from analysis.reading.options import ReadOptions
 from analysis.reading.proposal.rows import rejections
@@ -47,7 +50,11 @@ def reading_notes(
         sentence if len(tables) == len(layouts) else f"In {listed(tables)}: {sentence}"
         for sentence, tables in places.items()
     ]
-    return [*notes, *_about_cells(answers, collected, options)]
+    return [
+        *notes,
+        *_about_people(collected.ratings.annotators, options),
+        *_about_cells(answers, collected, options),
+    ]
 
 
 def _names(columns: Sequence[Column], most: int = _LISTED) -> str:
@@ -114,6 +121,19 @@ def _about_annotators(layout: Layout) -> str:
     return (
         "Each file or tab is one annotator's." if is_own_file else "The columns' names give the annotators."
     )
+
+
+def _about_people(annotators: Sequence[str], options: ReadOptions) -> Iterator[str]:
+    """Options that say where the scores are stop the reader from asking about these."""
+    finals = list(filter(names.is_final_label, annotators))
+    # `G` after `A`, `B` and `C`. It may well be an initial, which is too common to ask about.
+    letters = sorted(name for name in options.annotator_columns if name != "G")
+    if "G" in annotators and 1 < len(letters) < 6 and letters == list(ascii_uppercase[: len(letters)]):
+        finals.append("G")
+    if finals:
+        yield f"Counted {listed(finals)} among the people, though by name that may be a gold or final label."
+    if models := list(filter(is_named_like_a_model, annotators)):
+        yield f"Counted {listed(models)} among the people, though by name that may be a model."
 
 
 def _about_cells(answers: Answers, collected: Collected, options: ReadOptions) -> Iterator[str]:

@@ -109,3 +109,22 @@ def test_each_persons_file_is_matched_by_such_ids_in_whatever_order():
         for name, lines in (("A", rows), ("B", rows[::-1]))
     ]
     assert asked(files, scale="1-5").options.prompt == ("Essay",)
+
+
+@pytest.mark.parametrize(("third", "kind"), [("gold", "a gold or final label"), ("gpt-4o", "a model")])
+def test_options_that_place_the_scores_leave_a_note_on_who_may_be_no_person(third, kind):
+    note = f"Counted “{third}” among the people, though by name that may be {kind}."
+    for shape, place in ((rows, {"score": "score"}), (columns, {"annotator_columns": ("Maria", third)})):
+        assert note in read_scores(shape(third), ReadOptions(scale="1-5", **place)).reading_notes
+
+
+def test_options_that_place_the_scores_leave_a_note_on_rejected_rows():
+    text = "id,coder,score,status\n1,A,1,ok\n1,B,2,rejected\n2,A,3,ok\n2,B,3,ok\n"
+    study = read_scores([Source("s.csv", text.encode())], ReadOptions(scale="1-5", score="score"))
+    assert "Rows in which “status” is “rejected” were counted like the others." in study.reading_notes
+
+
+@pytest.mark.parametrize(("people", "is_noted"), [("A,B,G", True), ("A,G,H", False)])
+def test_a_column_g_gets_a_note_only_after_a_run_of_letters(people, is_noted):
+    study = read_scores(essays("uvwxyz", people), ReadOptions(scale="1-5"))
+    assert any("gold" in note for note in study.reading_notes) == is_noted
