@@ -8,6 +8,7 @@ from itertools import pairwise
 from analysis.reading import names
 from analysis.reading.cells import number
 from analysis.reading.keys import combinations
+from analysis.reading.proposal.contents import Contents
 from analysis.reading.table import Column
 
 _CANDIDATES = 12
@@ -51,7 +52,8 @@ def holds_ids(column: Column) -> bool:
     if not all(map(_ID.fullmatch, cells)):
         return False
     if all(map(str.isdecimal, cells)):
-        return column.position == 1 and all(int(first) < int(second) for first, second in pairwise(cells))
+        is_rising = all(int(first) < int(second) for first, second in pairwise(cells))
+        return column.position == 1 and is_rising and not Contents(column).has_few_values
     if column.position == 1:
         return any(number(cell) is None for cell in cells)
     return all(cell[0].isalpha() and cell[-1].isdigit() for cell in cells)

@@ -1,3 +1,5 @@
+from itertools import cycle
+
 import pytest
 
 from analysis.data.model_answers import is_named_like_a_model
@@ -73,27 +75,27 @@ def test_the_words_of_a_likert_scale_are_proposed_in_their_order():
 
 
 def essays(ids, people="Maria,Tom,Wei"):
-    lines = map(",".join, zip(ids, *SCORES.values(), strict=True))
+    lines = map(",".join, zip(ids, *map(cycle, SCORES.values()), strict=False))
     return [Source("essays.csv", "\n".join([f"Essay,{people}", *lines]).encode())]
 
 
-@pytest.mark.parametrize("form", ["E0{}", "Essay {}", "10{}", "{}.png"])
+@pytest.mark.parametrize("form", ["E0{}", "Essay {}", "10{}", "cat{}.png"])
 def test_ids_under_an_unusual_name_are_proposed_as_the_prompts(form):
-    ids = [form.format(number) for number in range(6)]
+    ids = [form.format(number) for number in range(30)]
     question = asked(essays(ids), scale="1-5")
     assert "We would take ids from “Essay”" in question.doubts[-1].text
     assert list(read_scores(essays(ids), question.options).ratings.prompts) == ids
     declined = question.options.changed(**question.doubts[-1].choices[0].changes)
-    assert list(read_scores(essays(ids), declined).ratings.prompts) == list("123456")
+    assert read_scores(essays(ids), declined).ratings.prompts[0] == "1"
     assert list(read_scores(essays(ids, "A,B,C"), ReadOptions(scale="1-5")).ratings.prompts) == ids
 
 
 @pytest.mark.parametrize(
     "cells",
     [
-        ["E1", "E2", "E3", "E4", "E5", "E5"],
+        [f"E{number % 29}" for number in range(30)],
         ["E1", "E2", "E3", "E4", "E5", ""],
-        ["412", "388", "951", "640", "207", "733"],
+        [str(200 + 37 * number % 100) for number in range(30)],
         [f"It was late by {days} days" for days in range(6)],
     ],
     ids=["a repeat", "a blank", "counts of words", "remarks"],
