@@ -86,8 +86,11 @@ class AnswerFiles(Endpoint):
 
     @extend_schema(request=inputs.AnswerFiles, responses={201: ModelList})
     def post(self, request: Request, slug: str) -> Response:
-        """Add models, or metrics, from files of their answers to the main round's prompts."""
-        models = import_files(self.coordinator, **self.given(inputs.AnswerFiles))
+        """Add models, or metrics, from files of their answers to the main round's prompts.
+
+        A model that came from a file before gains the answers that it lacks. None that it has may differ.
+        """
+        models = import_files(self.coordinator, **self.given(inputs.AnswerFiles)).models
         return Response(ModelList({"results": model_progress(self.member.study, models)}).data, status=201)
 
 
@@ -148,7 +151,10 @@ class LeaveUnscored(Endpoint):
 class Sample(Endpoint):
     @extend_schema(request=inputs.Sample, responses=PromptCount)
     def post(self, request: Request, slug: str) -> Response:
-        """Draw a random sample of the prompts left to models, for people to score. Counts the new ones."""
+        """Draw a random sample of the prompts left to models, for people to score. Counts the new ones.
+
+        With no size, it holds half of those prompts, but from 50 to 200.
+        """
         return Response({"prompts": sampling.draw_sample(self.coordinator, **self.given(inputs.Sample))})
 
 

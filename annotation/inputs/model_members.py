@@ -24,7 +24,8 @@ class AnswerFiles(serializers.Serializer):
         label="Whose answers they are",
         default="",
         allow_blank=True,
-        help_text="Left empty, a column called “model” names them, or else each file's name does.",
+        help_text="Left empty, a column called “model” names them, or else each file's name does. "
+        "A name that you uploaded before adds to that model's answers.",
     )
 
 
@@ -68,7 +69,7 @@ class RestFiles(serializers.Serializer):
 class Sample(serializers.Serializer):
     size = serializers.IntegerField(
         label="Prompts in the sample",
-        default=200,
+        default=None,
         min_value=FEWEST_DRAWN,
         max_value=limits.PROMPTS,
         help_text="In all, with any that were drawn before.",

@@ -5,6 +5,8 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+from analysis.data.scale import YES_NO
+from analysis.data.study import StudyData
 from analysis.render.files import dashboard_html, report_files
 from analysis.report.build import build_report
 from analysis.report.findings import findings
@@ -122,3 +124,24 @@ def test_a_model_that_cannot_be_tested_gets_no_verdict_and_every_file_is_still_m
     files = report_files(report)
     assert b"<b>=judge" not in files["report.html"]
     assert b"too little data" in files["models.csv"]
+
+
+def test_a_warning_about_people_who_disagree_names_its_model_and_prompts():
+    careless = np.random.default_rng(0).integers(1, 6, (4, 35))
+    people = from_lists(*([*start, *TRUTH[35:].tolist()] for start in careless.tolist()), scale=STARS)
+    mean = careless.mean(axis=0).round()
+    report = report_of(people, models=[model_of(mean, "early"), model_of([*mean, *TRUTH[35:]], "whole")])
+    assert list(report.models.verdict) == ["passes", "passes"]
+    [warning] = [sentence for sentence in findings(report) if "means little" in sentence]
+    assert "for the model early: on the 35 prompts" in warning
+
+
+@pytest.mark.parametrize(("scale", "levels"), [(STARS, ["prompt"]), (YES_NO, [])])
+def test_correlations_over_two_systems_are_left_out(scale, levels):
+    given = TRUTH % scale.size
+    people = from_lists(*[[scale.points[level] for level in given]] * 3, scale=scale)
+    systems = {"system": {prompt: "xy"[place % 2] for place, prompt in enumerate(people.prompts)}}
+    study = StudyData(people, models=[model_of(np.array(scale.values)[given])], attributes=systems)
+    report = build_report(study, ReportOptions(resamples=0, by=("system",)))
+    assert len(report.by)
+    assert list(report.following.level) == levels
