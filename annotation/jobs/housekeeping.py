@@ -15,6 +15,7 @@ from annotation.models import SignInLink
 from annotation.services.erasure import resume_erasures
 from annotation.services.hidden_studies import delete_abandoned
 from annotation.services.long_changes.making import resume_changes
+from annotation.services.model_members import delete_abandoned_answers
 from annotation.services.reports import delete_spent_files
 from annotation.services.uploads import delete_unwanted
 
@@ -27,6 +28,7 @@ def keep_house() -> None:
         resume_changes()
         resume_erasures()
         delete_abandoned()
+        delete_abandoned_answers()
         delete_unwanted()
         delete_spent_files()
         delete_in_turns(Session.objects.filter(expire_date__lt=now))

@@ -24,7 +24,7 @@ from annotation.queries.export import chunks, parse_scores, scores_as_text
 from annotation.queries.model_members import models_from_files, prompts_for_models
 from annotation.queries.model_queue import begun_round
 from annotation.services.changes import changing_as_coordinator, log_change, outdate_dashboards
-from annotation.services.model_members import create_model
+from annotation.services.model_members import create_hidden_model, require_room_for_model
 
 
 class Screen(NamedTuple):
@@ -57,11 +57,11 @@ def import_files(actor: Member, answers: Sequence[Source], model: str = "") -> I
     further = {member: _further_screens(actor, member, round, each) for each, member in earlier.items()}
 
     with changing_as_coordinator(actor) as actor:
-        new = {
-            each: create_model(actor.study, each.name, Member.Status.ERASED)
-            for each in found
-            if each not in earlier
-        }
+        new = {}
+        for each in found:
+            if each not in earlier:
+                require_room_for_model(actor.study, each.name)
+                new[each] = create_hidden_model(actor.study)
         # Beforehand, since even a part of these answers would count.
         if growing := [member for member, screens in further.items() if screens]:
             log_change(actor, "uploaded further answers of", *growing)
@@ -71,9 +71,10 @@ def import_files(actor: Member, answers: Sequence[Source], model: str = "") -> I
         for member in growing:
             _add_screens(member, round, further[member])
         with changing_as_coordinator(actor) as actor:
-            for member in new.values():
-                member.status = Member.Status.ACTIVE
-                member.save(update_fields=["status"])
+            for each, member in new.items():
+                require_room_for_model(actor.study, each.name)
+                member.pseudonym, member.status = each.name, Member.Status.ACTIVE
+                member.save(update_fields=["pseudonym", "status"])
                 log_change(actor, "uploaded the answers of", member)
             outdate_dashboards(actor.study)
     except Exception:

@@ -1,9 +1,11 @@
 """Adding and removing models, and saving the answers that come by the API."""
 
+import re
 import secrets
 from typing import Any
 
 from django.db.models import F
+from django.utils import timezone
 
 from analysis import limits
 from analysis.errors import InputError
@@ -16,17 +18,42 @@ from annotation.queries.model_queue import begun_round, find_screen, scores_that
 from annotation.queries.screens import parse_screen_id
 from annotation.queries.sides import Sides
 from annotation.services.changes import changing_as_coordinator, log_change
+from annotation.services.hidden_studies import ABANDONED_AFTER
 from annotation.services.pseudonyms import taken_pseudonyms
 from annotation.services.scoring import Saved, checked_scores
 
+_HIDDEN_NAME = re.compile(rf"{Study.HIDDEN}(\d+)-[0-9a-f]{{8}}")
 
-def create_model(study: Study, name: str, status: str = Member.Status.ACTIVE) -> Member:
+
+def create_model(study: Study, name: str) -> Member:
     """The caller holds the study's lock."""
+    require_room_for_model(study, name)
+    return study.members.create(kind=Member.Kind.MODEL, role=Role.ANNOTATOR, pseudonym=name)
+
+
+def require_room_for_model(study: Study, name: str) -> None:
     if name.casefold() in taken_pseudonyms(study):
         raise Conflict(f"The name {name!r} is taken in this study, or once was. Choose another.")
     if models_in(study).count() >= limits.MODELS:
         raise InputError(f"A study has at most {limits.MODELS} models. Remove one first.")
-    return study.members.create(kind=Member.Kind.MODEL, role=Role.ANNOTATOR, pseudonym=name, status=status)
+
+
+def create_hidden_model(study: Study) -> Member:
+    """To store answers for. Until it gets its name, it is called after the time at which it was made."""
+    name = f"{Study.HIDDEN}{timezone.now().timestamp():.0f}-{secrets.token_hex(4)}"
+    return study.members.create(
+        kind=Member.Kind.MODEL, role=Role.ANNOTATOR, pseudonym=name, status=Member.Status.ERASED
+    )
+
+
+def delete_abandoned_answers() -> None:
+    """Those of an upload or a removal that a crash cut short."""
+    long_ago = (timezone.now() - ABANDONED_AFTER).timestamp()
+    for model in Member.objects.filter(kind=Member.Kind.MODEL).exclude(status=Member.Status.ACTIVE):
+        if model.status == Member.Status.WITHDRAWN:
+            delete_in_turns(model.answers.all())
+        elif (hidden := _HIDDEN_NAME.fullmatch(model.pseudonym)) and int(hidden[1]) < long_ago:
+            delete_in_turns(Member.objects.filter(pk=model.pk))
 
 
 def add_model(actor: Member, name: str) -> tuple[Member, str]:

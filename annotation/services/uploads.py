@@ -141,7 +141,8 @@ def _require_nothing_is_lost(study: Study) -> None:
         raise Conflict(
             "An annotator is excluded, which a new reading would forget. Put their scores back first."
         )
-    models = study.members.filter(Q(token__isnull=False) | Q(run__isnull=False))
+    # The audit log names every model that did not come with the files.
+    models = study.audit_entries.filter(subject__kind=Member.Kind.MODEL, subject__status=Member.Status.ACTIVE)
     if FinalLabel.objects.filter(prompt__study=study).exists() or models.exists():
         raise Conflict(
             "This study has final labels or models' answers of its own, which a new reading would lose."

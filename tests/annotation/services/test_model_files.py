@@ -1,19 +1,33 @@
+from datetime import timedelta
+
 import pytest
 from django.core.files.base import ContentFile
 from django.test import Client
 
 from analysis.data.prompt import PromptRow
 from analysis.errors import InputError
+from analysis.reading.options import ReadOptions
 from analysis.reading.source import Source
 from annotation.errors import Conflict
-from annotation.models import ModelAnswer
+from annotation.jobs.housekeeping import keep_house
+from annotation.models import ModelAnswer, Upload
 from annotation.queries.model_members import models_in
 from annotation.queries.reports import data_version
 from annotation.queries.study_data import study_data
-from annotation.services import accounts, categories, model_files, participation, prompts
+from annotation.queries.uploads import Files
+from annotation.services import (
+    accounts,
+    categories,
+    model_files,
+    model_members,
+    participation,
+    prompts,
+    uploads,
+)
 from annotation.services.adding_prompts import add_prompts
 from annotation.services.model_members import remove_model
 from tests.annotation.model_members import Program
+from tests.annotation.services.test_long_acts import Crash, crash
 from tests.annotation.studies import Trial, text_of
 from tests.annotation.views.pages import STUDY, submit
 
@@ -140,3 +154,28 @@ def test_unknown_ids_get_one_message_that_says_what_to_do(trial):
     with pytest.raises(InputError, match=r"'q0', and lacks 29 more .* add them first") as error:
         upload(trial, " ".join(f"q{number},1,1" for number in range(30)))
     assert len(error.value.problems) == 1
+
+
+def test_a_first_upload_that_a_crash_cuts_short_leaves_the_name_free_and_nothing_behind(trial, monkeypatch):
+    store = model_files.store_answers
+    with monkeypatch.context() as patch:
+        patch.setattr(model_files, "store_answers", lambda *arguments: crash(store(*arguments)))
+        with pytest.raises(Crash):
+            upload(trial, "p0,1,2")
+    assert stored(trial) == ""
+    upload(trial, "p1,3,4")
+    keep_house()
+    assert ModelAnswer.objects.count() == 2  # It may still be being stored.
+
+    monkeypatch.setattr(model_members, "ABANDONED_AFTER", timedelta(seconds=-2))
+    keep_house()
+    assert stored(trial) == "p1:Time=3 p1:Space=4" and ModelAnswer.objects.count() == 1
+
+
+def test_a_new_reading_of_imported_scores_cannot_lose_a_model_that_was_added_later():
+    scores = Source("scores.csv", b"prompt_id,annotator,category,score\np0,A,Time,0\np0,B,Time,5\n")
+    owner = accounts.create_user(is_owner=True)
+    coordinator = uploads.import_files(owner, "Imported", Files([scores]), ReadOptions(), [])
+    model_files.import_files(coordinator, [Source("llama.csv", b"id,Time\np0,1\n")])
+    with pytest.raises(Conflict, match="a new reading would lose"):
+        uploads.correct_reading(coordinator, Upload.objects.get(), based_on=0)
