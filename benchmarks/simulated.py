@@ -12,6 +12,7 @@ import pandas as pd
 
 from analysis.data.simulation import simulate_ratings, simulated_groups
 from analysis.data.study import StudyData
+from analysis.datasets.gordon_hobbs import CATEGORIES
 from tests.harness.site import CHECKOUT, Site
 
 
@@ -24,7 +25,7 @@ def simulated_study(prompts: int, annotators: int, seed: int = 7) -> StudyData:
 
 
 def write_files(folder: Path, prompts: int, annotators: int) -> None:
-    """scores.csv, later.csv, prompts.csv, gold.csv, and two models' answers."""
+    """scores.csv, later.csv, prompts.csv, gold.csv, two models' answers to them, and one's scores."""
     for name, seed in (("scores", 7), ("later", 8)):
         study = simulated_study(prompts, annotators, seed)
         ratings = study.ratings
@@ -34,9 +35,13 @@ def write_files(folder: Path, prompts: int, annotators: int) -> None:
             wide.rename_axis(index=["prompt_id", "annotator"], columns="category").stack().rename("score")
         )
         scores.to_csv(folder / f"{name}.csv")
-    pd.DataFrame({"text": study.texts, "group": study.groups}).to_csv(
-        folder / "prompts.csv", index_label="id"
-    )
+    judge = wide.groupby(level=0).first()
+    judge.set_axis(list(CATEGORIES), axis=1).to_csv(folder / "judge.csv", index_label="id")
+    table = pd.DataFrame({"text": study.texts, "group": study.groups})
+    table.to_csv(folder / "prompts.csv", index_label="id")
+    table.add_prefix("more-", axis=0).to_csv(folder / "more.csv", index_label="id")
+    systems = table.assign(system=np.resize(["one", "two"], len(table)))
+    systems.to_csv(folder / "systems.csv", index_label="id")
     for seed, name in enumerate(("gold", "first", "second")):
         answers = {"id": ratings.prompts, "answer": np.random.default_rng(seed).integers(2, size=prompts)}
         pd.DataFrame(answers).to_csv(folder / f"{name}.csv", index=False)
