@@ -1,6 +1,7 @@
 """The `commonscore` command. It imports only what the chosen command needs, so that it starts quickly."""
 
 import argparse
+import os
 import sys
 from importlib import import_module
 
@@ -59,6 +60,8 @@ def run_file_command(name: str, arguments: list[str]) -> None:
 
 
 def main() -> None:
+    # The matrices are small. On a busy machine, threads that wait for each other make a job ten times slower.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
     name, *arguments = sys.argv[1:] or ["--help"]
     try:
         if name in ("-h", "--help"):

@@ -43,7 +43,6 @@ def main(queue: str) -> None:
     is_quick = queue == settings.QUICK_QUEUE
     # Annotators wait for saves. Nobody waits as closely for a dashboard, and still less for a report.
     os.nice(5 if is_quick else 10)
-    os.environ.setdefault("OMP_NUM_THREADS", "1")
     os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
     # Its warning about root is about pickled messages, and only JSON ones are accepted.
     warnings.simplefilter("ignore", SecurityWarning)
