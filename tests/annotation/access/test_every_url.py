@@ -7,7 +7,7 @@ from functools import cache
 
 import pytest
 from django.core.files.base import ContentFile
-from django.db import transaction
+from django.db import connection, transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, resolve, reverse
 from django.utils import timezone
@@ -183,9 +183,20 @@ def rolled_back():
         transaction.set_rollback(True)
 
 
+@pytest.fixture(scope="module", params=PHASES)
+def world(request, django_db_setup, django_db_blocker):
+    """Built once for each phase. Each test runs in a savepoint, which undoes what it changed."""
+    with django_db_blocker.unblock(), rolled_back():
+        yield World(request.param)
+
+
 def stored():
-    counts = [model.objects.count() for model in (AuditEntry, Revision, Report, Study)]
-    return counts, list(Member.objects.order_by("pk").values())
+    """In SQL, since it is read after every refusal, and the ORM would take as long as the request."""
+    counted = (AuditEntry, Revision, Report, Study)
+    counts = ", ".join(f"(SELECT count(*) FROM {model._meta.db_table})" for model in counted)
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT {counts}, * FROM {Member._meta.db_table} ORDER BY id")
+        return cursor.fetchall()
 
 
 def content_of(response):
@@ -209,9 +220,8 @@ def was_let_in(use, response):
 
 
 @pytest.mark.parametrize("role", sorted(table.EVERYONE))
-@pytest.mark.parametrize("phase", PHASES)
-def test_each_role_is_let_in_exactly_where_the_table_says(phase, role):
-    world, wrong = World(phase), []
+def test_each_role_is_let_in_exactly_where_the_table_says(world, role):
+    phase, wrong = world.phase, []
     before = stored()
     for use, round, response in world.requests(role, USES):
         status, is_allowed = response.status_code, role in use.roles(phase, round)
@@ -226,8 +236,8 @@ def test_each_role_is_let_in_exactly_where_the_table_says(phase, role):
     assert wrong == []
 
 
-def test_opening_an_actions_address_changes_nothing_and_leads_to_a_page():
-    world = World("review")
+@pytest.mark.parametrize("world", ["review"], indirect=True)
+def test_opening_an_actions_address_changes_nothing_and_leads_to_a_page(world):
     client, before = browser(world.users[table.COORDINATOR]), stored()
     for use in USES:
         view = routes()[use.name][0]
@@ -238,10 +248,9 @@ def test_opening_an_actions_address_changes_nothing_and_leads_to_a_page():
 
 
 @pytest.mark.parametrize("role", sorted(table.EVERYONE))
-@pytest.mark.parametrize("phase", PHASES)
-def test_anothers_scores_and_name_reach_only_those_who_may_see_them(phase, role, monkeypatch):
+def test_anothers_scores_and_name_reach_only_those_who_may_see_them(world, role, monkeypatch):
     """Every answer is fetched before and after the other person's scores change, so aggregates count too."""
-    world, reads = World(phase), [use for use in USES if use.method == "GET"]
+    phase, reads = world.phase, [use for use in USES if use.method == "GET"]
 
     # Before a first look, the pages only ask.
     for round in ("calibration", "main"):
