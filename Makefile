@@ -3,6 +3,8 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 # One process for each core, so each keeps its matrix algebra to one thread.
 PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --dist worksteal
+# Without bytecode, every run would compile the project and its tests again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run check test lint bench
 
@@ -10,7 +12,7 @@ run: .venv/requirements.installed
 	@exec $(BIN)/commonscore serve $(ARGS)
 
 check: lint
-	$(PYTEST) tests/analysis tests/annotation tests/commonscore $(ARGS)
+	$(PYTEST) -m "not slow" tests/analysis tests/annotation tests/commonscore $(ARGS)
 
 test: .venv/requirements-dev.installed
 	$(PYTEST) $(ARGS)

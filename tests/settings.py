@@ -11,4 +11,6 @@ for name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL", "COMMONSCORE_URL", "COMMO
 from commonscore.settings import *  # noqa: E402, F403
 
 CYCIC3_URL = PAPER_URL = "http://127.0.0.1:9"
+# Or every new test client would list and open all the static files.
+WHITENOISE_AUTOREFRESH = True
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -17,7 +17,7 @@ expect.set_options(timeout=PATIENCE)
 
 
 def launch(browser_type, **options):
-    executable = program("chromium", "chromium")
+    executable = program(os.environ.get("CHROMIUM", "chromium"), "chromium")
     return browser_type.launch(executable_path=executable, args=[LOOPBACK_ONLY], **options)
 
 
