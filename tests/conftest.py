@@ -87,8 +87,14 @@ def migrated_template(postgres, tmp_path_factory):
 
 
 @pytest.fixture
-def postgres_store(postgres, migrated_template, redis):
-    return {"DATABASE_URL": postgres.new_database(f"TEMPLATE {migrated_template}"), "REDIS_URL": redis.url}
+def database(postgres, migrated_template):
+    """The address of a new, migrated PostgreSQL database."""
+    return postgres.new_database(f"TEMPLATE {migrated_template}")
+
+
+@pytest.fixture
+def postgres_store(database, redis):
+    return {"DATABASE_URL": database, "REDIS_URL": redis.url}
 
 
 @pytest.fixture(params=["embedded", "postgres"])
@@ -107,9 +113,15 @@ def unmigrated_store(request):
 
 @pytest.fixture
 def new_site(tmp_path):
-    """Makes sites, and stops them after the test."""
+    """Makes sites, and kills them after the test, since a clean stop takes a second or more."""
+
+    def make(name="site", **settings):
+        site = stack.enter_context(Site(tmp_path / name, **settings))
+        stack.callback(site.kill)
+        return site
+
     with ExitStack() as stack:
-        yield lambda name="site", **settings: stack.enter_context(Site(tmp_path / name, **settings))
+        yield make
 
 
 @pytest.fixture

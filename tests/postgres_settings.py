@@ -11,6 +11,6 @@ DATABASES = {
         "PORT": os.environ["TEST_POSTGRES_PORT"],
         "USER": "postgres",
         "NAME": "postgres",
-        "TEST": {"NAME": f"in_process_{os.getpid()}"},
+        "TEST": {"NAME": f"in_process_{os.getpid()}", "TEMPLATE": os.environ["TEST_POSTGRES_TEMPLATE"]},
     }
 }

@@ -60,6 +60,10 @@ class Site:
         for process in self.processes:
             process.stop()
 
+    def kill(self):
+        for process in self.processes:
+            process.kill()
+
     def spawn(self, *arguments):
         log = self.folder / f"{arguments[0]}-{len(self.processes)}.log"
         self.processes.append(
@@ -78,10 +82,13 @@ class Site:
         self.environment |= {"DJANGO_SETTINGS_MODULE": "overridden", "PYTHONPATH": path}
         return self
 
+    def copy_empty_store(self):
+        self.home.mkdir(mode=0o700)
+        shutil.copy(self.empty_store(), self.home)
+
     def serve(self, *options):
         if self.empty_store and not self.home.exists() and "DATABASE_URL" not in self.environment:
-            self.home.mkdir(mode=0o700)
-            shutil.copy(self.empty_store(), self.home)
+            self.copy_empty_store()
         self.server = self.spawn("serve", "--port", str(self.port), *self.serve_options, *options)
         self.server.wait_for(lambda: "is running at" in self.server.log.read_text(), "the site was up")
         return self

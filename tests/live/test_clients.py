@@ -88,12 +88,12 @@ def test_silent_clients_are_let_go_and_a_chunked_body_is_read(new_site):
     assert study.api["A"].put(rating, content=iter([b" " * 5_000_001]), headers=as_json).status_code == 413
 
 
-def test_a_database_that_fails_during_an_export_gives_an_error_and_no_file(postgres, new_site):
+def test_a_database_that_fails_during_an_export_gives_an_error_and_no_file(postgres, database, new_site):
     nginx = Nginx()
     with relay_to(postgres.port) as relay:
-        database = postgres.new_database().replace(f":{postgres.port}/", f":{relay.port}/")
+        relayed = database.replace(f":{postgres.port}/", f":{relay.port}/")
         public = f"https://127.0.0.1:{nginx.port}"
-        site = new_site(DATABASE_URL=database, COMMONSCORE_URL=public).serve("--no-worker")
+        site = new_site(DATABASE_URL=relayed, COMMONSCORE_URL=public).serve("--no-worker")
         study = study_with_a_large_export(site)
         nginx.follow_the_manual(site.port)
         with nginx:

@@ -15,9 +15,12 @@ SUITES = {
 
 
 @pytest.mark.parametrize("suite", SUITES)
-def test_they_pass_on_postgresql_too(postgres, suite):
+def test_they_pass_on_postgresql_too(postgres, migrated_template, suite):
     command = [sys.executable, "-m", "pytest", "-q", "--ds=tests.postgres_settings", *SUITES[suite]]
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST_")}
-    environment = inherited | {"TEST_POSTGRES_PORT": str(postgres.port)}
+    environment = inherited | {
+        "TEST_POSTGRES_PORT": str(postgres.port),
+        "TEST_POSTGRES_TEMPLATE": migrated_template,
+    }
     run = subprocess.run(command, cwd=CHECKOUT, env=environment, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout[-5_000:] + run.stderr[-2_000:]

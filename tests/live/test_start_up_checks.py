@@ -49,7 +49,7 @@ def test_an_empty_store_is_named_and_a_worker_waits_for_it(unmigrated_store, new
 
 def test_a_store_from_a_newer_release_or_a_damaged_one_is_left_alone(new_site):
     site = new_site()
-    site.run("migrate")
+    site.copy_empty_store()
     with closing(sqlite3.connect(file := site.home / "commonscore.sqlite3")) as store, store:
         store.execute("INSERT INTO django_migrations VALUES (999, 'annotation', '9999_later', '2030-01-01')")
     assert "newer Commonscore" in site.refusal("serve", "--port", site.port)
@@ -64,8 +64,7 @@ def test_a_database_that_cannot_hold_every_letter_is_refused(postgres, new_site)
     assert "--encoding UTF8" in site.refusal("serve", "--port", site.port)
 
 
-def test_risky_ways_to_run_on_postgres_are_pointed_out(postgres, new_site):
-    database = postgres.new_database()
+def test_risky_ways_to_run_on_postgres_are_pointed_out(postgres, database, new_site):
     first = new_site("first", DATABASE_URL=database).serve("--no-worker")
     assert "Set REDIS_URL" in first.logs and "COMMONSCORE_SECRET_KEY" not in first.logs
 
