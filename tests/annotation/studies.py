@@ -5,6 +5,7 @@ import json
 from dataclasses import replace
 
 import pandas as pd
+from django.db import connection
 from django.test import Client
 
 from analysis.data.category import CategoryRow
@@ -89,7 +90,9 @@ class Trial:
 
     def _blocks(self, round):
         """Read again only after a change, since that takes longer than a save."""
-        key = round, Study.objects.values_list("desk_version", flat=True).get(pk=self.study.pk)
+        with connection.cursor() as cursor:  # Through the ORM, this would be a fifth of each save.
+            cursor.execute(f"SELECT desk_version FROM {Study._meta.db_table} WHERE id = %s", [self.study.pk])
+            key = round, cursor.fetchone()
         if key not in self.blocks:
             self.blocks[key] = [list(map(described, block)) for block in self.rounds[round].blocks]
         return self.blocks[key]

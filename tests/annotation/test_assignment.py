@@ -45,6 +45,7 @@ def test_every_block_and_slider_comes_first_equally_often():
     assert len({row_order(trial.seat(name, "main"))[0][0] for name in "ABCDEFGH"}) == 8
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tiring", [0, 1.0])
 def test_a_study_of_48_categories_reports_fatigue_only_where_it_was_planted(tiring):
     """Simulated: 30 annotators, 500 prompts, 3 annotators a screen, and noise that grows as they work."""

@@ -53,6 +53,7 @@ def test_compare_reads_each_study_on_its_own_scale(tmp_path):
     assert pd.read_csv(tmp_path / "out/comparison.csv").change.tolist() == pytest.approx([0] * 8)
 
 
+@pytest.mark.slow
 def test_plan_needs_no_pilot_and_no_django(tmp_path):
     script = "import sys; from commonscore.cli import main; main(); assert 'django' not in sys.modules"
     arguments = ["plan", "--category-count", "48", "--out", tmp_path]

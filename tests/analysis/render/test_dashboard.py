@@ -51,6 +51,7 @@ def test_the_fragment_has_every_section_and_nothing_that_a_strict_csp_blocks(rep
     assert not re.search(r"<script|<style| style=|<h1", html)
 
 
+@pytest.mark.slow
 def test_the_switches_choose_the_values_without_javascript(chromium, report):
     page = opened(chromium, report, java_script_enabled=False)
     page.get_by_role("heading", name="Pairs of annotators").click()
@@ -67,6 +68,7 @@ def test_the_switches_choose_the_values_without_javascript(chromium, report):
     assert first_value.inner_text() == f"{rows.accuracy[5]:.2f}"
 
 
+@pytest.mark.slow
 def test_a_chosen_threshold_holds_in_the_coefficients_and_the_consensus(chromium, report):
     page = opened(chromium, report, java_script_enabled=False)
     page.get_by_role("radio", name="4").check()
@@ -81,6 +83,7 @@ def test_a_chosen_threshold_holds_in_the_coefficients_and_the_consensus(chromium
     )
 
 
+@pytest.mark.slow
 def test_the_first_screen_answers_for_each_of_the_papers_categories(chromium):
     page = opened(chromium, build_report(paper_study()), viewport={"width": 1280, "height": 800})
     rows = page.locator(".overview .answers")
@@ -99,6 +102,7 @@ def test_the_first_screen_answers_for_each_of_the_papers_categories(chromium):
     assert evidence.locator(".dividing").first.locator(".chip.named").count() == 5
 
 
+@pytest.mark.slow
 def test_on_a4_every_section_shows_and_no_column_is_cut_off(chromium):
     page = opened(chromium, build_report(mixed_study()), viewport={"width": A4_TEXT_WIDTH, "height": 800})
     page.emulate_media(media="print")
@@ -121,6 +125,7 @@ def test_a_long_prompt_keeps_its_last_paragraph_and_a_direction_for_each():
     assert re.search('An article[^<]{200,320}…</p><p dir="auto">نص عربي', html)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
 def test_the_page_fits_and_has_no_axe_violation(chromium, report, scheme, width):
     report = report if scheme == "light" else build_report(mixed_study())

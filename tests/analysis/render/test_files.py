@@ -95,18 +95,21 @@ def test_every_text_file_says_that_scores_are_simulated_and_whose_they_are(files
             assert name.endswith(".csv") or CREDIT.encode() in content, name
 
 
+@pytest.mark.slow
 def test_a_pdf_figure_keeps_its_names_and_notices(files, tmp_path):
     (tmp_path / "figure.pdf").write_bytes(files["figure_alpha.pdf"])
     text = run("pdftotext", "figure.pdf", "-", folder=tmp_path)
     assert all(words in text for words in ("Время é", "simulated", CREDIT))
 
 
+@pytest.mark.slow
 def test_latex_compiles_whatever_the_names(files, tmp_path):
     text = compiled_text(files["tables.tex"], tmp_path)
     assert r"\input{x} 50%" in text
     assert "[U+65F6]" in text
 
 
+@pytest.mark.slow
 def test_the_papers_tables_keep_their_layout(tmp_path):
     text = compiled_text(report_files(build_report(paper_study()))["tables.tex"], tmp_path)
     assert "Table 1: Balanced accuracy at threshold 3 on Physical Entities (P.E.)" in text

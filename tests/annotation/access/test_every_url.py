@@ -183,7 +183,15 @@ def rolled_back():
         transaction.set_rollback(True)
 
 
-@pytest.fixture(scope="module", params=PHASES)
+def slow_but_for(values, *quick):
+    """The whole table takes minutes, so `make check` tries every URL with two roles in one phase."""
+    return [pytest.param(value, marks=() if value in quick else pytest.mark.slow) for value in values]
+
+
+ROLES = slow_but_for(sorted(table.EVERYONE), table.ANNOTATOR, table.COORDINATOR)
+
+
+@pytest.fixture(scope="module", params=slow_but_for(PHASES, "review"))
 def world(request, django_db_setup, django_db_blocker):
     """Built once for each phase. Each test runs in a savepoint, which undoes what it changed."""
     with django_db_blocker.unblock(), rolled_back():
@@ -219,7 +227,7 @@ def was_let_in(use, response):
     return response.status_code < 400 or response.status_code == use.ends_in
 
 
-@pytest.mark.parametrize("role", sorted(table.EVERYONE))
+@pytest.mark.parametrize("role", ROLES)
 def test_each_role_is_let_in_exactly_where_the_table_says(world, role):
     phase, wrong = world.phase, []
     before = stored()
@@ -247,7 +255,7 @@ def test_opening_an_actions_address_changes_nothing_and_leads_to_a_page(world):
     assert stored() == before
 
 
-@pytest.mark.parametrize("role", sorted(table.EVERYONE))
+@pytest.mark.parametrize("role", ROLES)
 def test_anothers_scores_and_name_reach_only_those_who_may_see_them(world, role, monkeypatch):
     """Every answer is fetched before and after the other person's scores change, so aggregates count too."""
     phase, reads = world.phase, [use for use in USES if use.method == "GET"]

@@ -124,6 +124,7 @@ def test_what_is_chosen_goes_in_and_still_names_nobody(study):
     assert {"comments.csv", "report/report.html"} <= holding(files, "a comment.")
 
 
+@pytest.mark.slow
 def test_a_release_has_the_servers_figures_and_its_command_reproduces_them(study, tmp_path):
     files = released(study)
     on_the_server = table_in(computed(request_report(study.coordinator, "main")), "verdicts.csv")

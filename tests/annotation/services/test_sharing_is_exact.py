@@ -97,6 +97,7 @@ class Simulation:
         finish(self.trial, self.present)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(12))
 def test_every_prompt_ends_with_its_ratings_and_no_surplus_but_late_ones(seed):
     simulation = Simulation(seed)

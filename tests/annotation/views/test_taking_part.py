@@ -49,6 +49,7 @@ def test_the_code_shows_only_once_every_score_is_stored():
     assert wanted.items() <= approvals(trial)["one"].items()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("copies", [None, 3])
 def test_places_that_just_cover_the_work_give_each_person_their_prompts_and_each_prompt_its_ratings(copies):
     trial = crowd_trial(places=11, prompts_each=6, prompts=22, annotators_per_prompt=copies)

@@ -76,6 +76,7 @@ class CutDownload(BaseHTTPRequestHandler):
         self.do_HEAD()
 
 
+@pytest.mark.slow
 def test_a_download_that_is_cut_gives_a_message(folder):
     without_pauses = "import time; time.sleep = id"
     script = f"{without_pauses}; from analysis.further.tagging.embeddings import *; download_model()"
