@@ -34,6 +34,11 @@ def report():
 
 
 @pytest.fixture(scope="module")
+def mixed_report():
+    return build_report(mixed_study())
+
+
+@pytest.fixture(scope="module")
 def chromium():
     with browser.chromium() as running:
         yield running
@@ -103,16 +108,16 @@ def test_the_first_screen_answers_for_each_of_the_papers_categories(chromium):
 
 
 @pytest.mark.slow
-def test_on_a4_every_section_shows_and_no_column_is_cut_off(chromium):
-    page = opened(chromium, build_report(mixed_study()), viewport={"width": A4_TEXT_WIDTH, "height": 800})
+def test_on_a4_every_section_shows_and_no_column_is_cut_off(chromium, mixed_report):
+    page = opened(chromium, mixed_report, viewport={"width": A4_TEXT_WIDTH, "height": 800})
     page.emulate_media(media="print")
     assert page.locator("#report-methods blockquote").is_visible()
     assert page.evaluate("document.documentElement.scrollWidth") == A4_TEXT_WIDTH
 
 
-def test_a_dashboard_offers_every_file_that_it_sends_readers_to():
+def test_a_dashboard_offers_every_file_that_it_sends_readers_to(mixed_report):
     crowd = simulate_ratings(annotators=20, raters_per_prompt=8, categories=40, prompts=80)
-    for report in (build_report(mixed_study()), report_of(crowd, ReportOptions(resamples=0))):
+    for report in (mixed_report, report_of(crowd, ReportOptions(resamples=0))):
         named = set(re.findall(r"\w+\.csv", dashboard_html(report)))
         assert named - set(live_files(report)) == {
             "consensus.csv",
@@ -120,15 +125,15 @@ def test_a_dashboard_offers_every_file_that_it_sends_readers_to():
         }  # said to be in a full report
 
 
-def test_a_long_prompt_keeps_its_last_paragraph_and_a_direction_for_each():
-    html = dashboard_html(build_report(mixed_study()))
+def test_a_long_prompt_keeps_its_last_paragraph_and_a_direction_for_each(mixed_report):
+    html = dashboard_html(mixed_report)
     assert re.search('An article[^<]{200,320}…</p><p dir="auto">نص عربي', html)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
-def test_the_page_fits_and_has_no_axe_violation(chromium, report, scheme, width):
-    report = report if scheme == "light" else build_report(mixed_study())
+def test_the_page_fits_and_has_no_axe_violation(chromium, report, mixed_report, scheme, width):
+    report = report if scheme == "light" else mixed_report
     page = opened(chromium, report, color_scheme=scheme, viewport={"width": width, "height": 800})
     page.evaluate("document.querySelectorAll('details').forEach(details => details.open = true)")
     results = Axe().run(page)
