@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.harness.rush import rush
 
 # Each would take away what the other operations need, so they come last.
@@ -71,6 +73,7 @@ def fuzz(study, values, name, round, *options):
     }
 
 
+@pytest.mark.timeout(900)
 def test_no_generated_request_causes_a_server_error(store, new_site):
     site = new_site(**store).serve("--no-worker")
     study, worker = site.create_study(), site.spawn("worker")

@@ -14,6 +14,7 @@ SUITES = {
 }
 
 
+@pytest.mark.timeout(900)
 @pytest.mark.parametrize("suite", SUITES)
 def test_they_pass_on_postgresql_too(postgres, migrated_template, suite):
     command = [sys.executable, "-m", "pytest", "-q", "--ds=tests.postgres_settings", *SUITES[suite]]
