@@ -35,6 +35,11 @@ def report():
 
 
 @pytest.fixture(scope="module")
+def mixed_report():
+    return build_report(mixed_study())
+
+
+@pytest.fixture(scope="module")
 def chromium():
     with browser.chromium() as running:
         yield running
@@ -52,6 +57,7 @@ def test_the_fragment_has_every_section_and_nothing_that_a_strict_csp_blocks(rep
     assert not re.search(r"<script|<style| style=|<h1", html)
 
 
+@pytest.mark.slow
 def test_the_switches_choose_the_values_without_javascript(chromium, report):
     page = opened(chromium, report, java_script_enabled=False)
     page.get_by_role("heading", name="Pairs of annotators").click()
@@ -68,6 +74,7 @@ def test_the_switches_choose_the_values_without_javascript(chromium, report):
     assert first_value.inner_text() == f"{rows.accuracy[5]:.2f}"
 
 
+@pytest.mark.slow
 def test_a_chosen_threshold_holds_in_the_coefficients_and_the_consensus(chromium, report):
     page = opened(chromium, report, java_script_enabled=False)
     page.get_by_role("radio", name="4").check()
@@ -82,6 +89,7 @@ def test_a_chosen_threshold_holds_in_the_coefficients_and_the_consensus(chromium
     )
 
 
+@pytest.mark.slow
 def test_the_first_screen_answers_for_each_of_the_papers_categories(chromium):
     page = opened(chromium, build_report(paper_study()), viewport={"width": 1280, "height": 800})
     rows = page.locator(".overview .answers")
@@ -100,16 +108,17 @@ def test_the_first_screen_answers_for_each_of_the_papers_categories(chromium):
     assert evidence.locator(".dividing").first.locator(".chip.named").count() == 5
 
 
-def test_on_a4_every_section_shows_and_no_column_is_cut_off(chromium):
-    page = opened(chromium, build_report(mixed_study()), viewport={"width": A4_TEXT_WIDTH, "height": 800})
+@pytest.mark.slow
+def test_on_a4_every_section_shows_and_no_column_is_cut_off(chromium, mixed_report):
+    page = opened(chromium, mixed_report, viewport={"width": A4_TEXT_WIDTH, "height": 800})
     page.emulate_media(media="print")
     assert page.locator("#report-methods blockquote").is_visible()
     assert page.evaluate("document.documentElement.scrollWidth") == A4_TEXT_WIDTH
 
 
-def test_a_dashboard_offers_every_file_that_it_sends_readers_to():
+def test_a_dashboard_offers_every_file_that_it_sends_readers_to(mixed_report):
     crowd = simulate_ratings(annotators=20, raters_per_prompt=8, categories=40, prompts=80)
-    for report in (build_report(mixed_study()), report_of(crowd, ReportOptions(resamples=0))):
+    for report in (mixed_report, report_of(crowd, ReportOptions(resamples=0))):
         named = set(re.findall(r"\w+\.csv", dashboard_html(report)))
         assert named - set(live_files(report)) == {
             "consensus.csv",
@@ -117,14 +126,15 @@ def test_a_dashboard_offers_every_file_that_it_sends_readers_to():
         }  # said to be in a full report
 
 
-def test_a_long_prompt_keeps_its_last_paragraph_and_a_direction_for_each():
-    html = dashboard_html(build_report(mixed_study()))
+def test_a_long_prompt_keeps_its_last_paragraph_and_a_direction_for_each(mixed_report):
+    html = dashboard_html(mixed_report)
     assert re.search('An article[^<]{200,320}…</p><p dir="auto">نص عربي', html)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
-def test_the_page_fits_and_has_no_axe_violation(chromium, report, scheme, width):
-    report = report if scheme == "light" else build_report(mixed_study())
+def test_the_page_fits_and_has_no_axe_violation(chromium, report, mixed_report, scheme, width):
+    report = report if scheme == "light" else mixed_report
     page = opened(chromium, report, color_scheme=scheme, viewport={"width": width, "height": 800})
     page.evaluate("document.querySelectorAll('details').forEach(details => details.open = true)")
     results = Axe().run(page)
