@@ -1,5 +1,6 @@
 """Long writes, cut into short transactions, since SQLite has one writer and saves have to get their turn."""
 
+import math
 import time
 from collections.abc import Callable, Iterable
 from contextvars import ContextVar
@@ -42,15 +43,19 @@ def in_turns(
         while batch := list(islice(remaining, largest_batch)):
             write(batch)
         return
-    size, seconds, done, total = FIRST_BATCH, 0.0, 0, total or length_hint(items)
+    size, seconds, shortest = FIRST_BATCH, 0.0, math.inf
+    done, total = 0, total or length_hint(items)
     while batch := list(islice(remaining, size)):
         if connection.vendor == "sqlite":
             time.sleep(seconds / 2)  # for the saves that have queued up
         with writing():
             start = time.perf_counter()
             write(batch)
-            seconds = time.perf_counter() - start
-        size = max(1, min(int(size * TURN_SECONDS / seconds), size * GROWTH, largest_batch))
+        seconds = time.perf_counter() - start
+        # On a slow disk even the smallest commit takes long, and smaller batches would not help.
+        shortest = min(shortest, seconds)
+        growth = min(max(TURN_SECONDS, 2 * shortest) / seconds, GROWTH)
+        size = max(1, min(int(size * growth), largest_batch))
         done += len(batch)
         if doing and (tell := watcher.get()):
             tell(doing, done, total)
