@@ -26,6 +26,7 @@ from annotation.queries.categories import described
 from annotation.queries.health import job_trouble
 from annotation.queries.meeting_advice import Difference, Repeat
 from annotation.queries.reports import file_names
+from annotation.queries.sides import saw_sides_swapped
 from annotation.services.studies import Setup
 
 DESK_VERSION = "It grows whenever prompts, categories or guidelines change."
@@ -233,10 +234,16 @@ class PromptId(serializers.CharField):
 class Remark(serializers.ModelSerializer):
     prompt_id = PromptId(source="prompt")
     annotator = serializers.CharField(source="seat.member.pseudonym")
+    sides_swapped = serializers.SerializerMethodField(
+        help_text="Whether the note's writer saw the two compared texts the other way round."
+    )
 
     class Meta:
         model = Rating
-        fields = ["prompt_id", "annotator", "flagged", "note", "saved_at"]
+        fields = ["prompt_id", "annotator", "flagged", "note", "sides_swapped", "saved_at"]
+
+    def get_sides_swapped(self, rating: Rating) -> bool:
+        return saw_sides_swapped(rating, self.context["round"])
 
 
 class DiscussedPrompt(serializers.Serializer):

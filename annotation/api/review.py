@@ -52,4 +52,5 @@ class Remarks(Endpoint):
     @extend_schema(responses=outputs.Remark(many=True))
     def get(self, request: Request, slug: str, round: str) -> Response:
         """Annotators' flags and notes."""
-        return self.listed(remarks(reveal_round(self.member, round)), outputs.Remark, member=self.member)
+        revealed = reveal_round(self.member, round)
+        return self.listed(remarks(revealed), outputs.Remark, member=self.member, round=revealed)

@@ -15,6 +15,7 @@ from annotation.models import Prompt, Round, RoundCategory
 from annotation.queries.export import ratings_in
 from annotation.queries.final_labels import final_labels
 from annotation.queries.participants import excluded
+from annotation.queries.sides import saw_sides_swapped
 from annotation.queries.study_data import StoredRound
 
 
@@ -29,6 +30,7 @@ class Answer:
     score: Score
     note: str
     flagged: bool
+    sides_swapped: bool
 
 
 def disagreements(round: Round) -> dict[Disagreement, float]:
@@ -77,11 +79,16 @@ def answers(round: Round, prompt: Prompt, category: RoundCategory) -> list[Answe
     """Of those who count, and so not of participants whom the study's rules exclude."""
     ratings = ratings_in(round).filter(prompt=prompt, block=category.block)
     ratings = ratings.exclude(seat__member__pseudonym__in=list(excluded(round)))
-    rows = ratings.values_list("seat__member__pseudonym", "scores", "note", "flagged")
     return [
-        Answer(annotator, scores[category.key], note, flagged)
-        for annotator, scores, note, flagged in rows
-        if category.key in scores
+        Answer(
+            annotator=rating.seat.member.pseudonym,
+            score=rating.scores[category.key],
+            note=rating.note,
+            flagged=rating.flagged,
+            sides_swapped=saw_sides_swapped(rating, round),
+        )
+        for rating in ratings.select_related("seat__member")
+        if category.key in rating.scores
     ]
 
 

@@ -7,7 +7,7 @@ from typing import Self
 
 from analysis.data.scale import Scale, Score
 from analysis.data.sides import mirrored_labels
-from annotation.models import Member, Prompt, Round, Seat
+from annotation.models import Member, Prompt, Rating, Round, Seat
 from annotation.queries.prompts import shown_fields
 
 
@@ -47,6 +47,12 @@ class Sides:
             first, second = fields[-2:]
             fields[-2:] = [second | {"name": first["name"]}, first | {"name": second["name"]}]
         return fields
+
+
+def saw_sides_swapped(rating: Rating, round: Round) -> bool:
+    """Its scores were turned back when they were stored, but its note is in its writer's own terms."""
+    is_still_asked = rating.block < len(round.blocks)
+    return is_still_asked and Sides.of(rating.seat.member, round, rating.prompt_id, rating.block).are_swapped
 
 
 def all_choose_a_side(scales: Iterable[Scale]) -> bool:

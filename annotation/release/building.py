@@ -26,7 +26,7 @@ from annotation.queries.categories import category_rows
 from annotation.queries.export import ratings_in
 from annotation.queries.final_labels import final_labels
 from annotation.queries.prompts import rows_of_prompts
-from annotation.queries.sides import all_choose_a_side
+from annotation.queries.sides import all_choose_a_side, saw_sides_swapped
 from annotation.queries.study_data import study_data
 from annotation.queries.systems import system_attributes
 from annotation.release.redaction import Redaction
@@ -137,19 +137,21 @@ def _records(main: Round, choices: Choices, redact: Redaction) -> Iterator[tuple
     yield "decisions.csv", pd.DataFrame(decisions, columns=["stage", "prompt_id", "category", "decision"])
 
     if choices.notes:
-        yield (
-            "notes.csv",
-            pd.DataFrame(_notes(study, redact), columns=["round", "prompt_id", "annotator", "note"]),
-        )
+        columns = ["round", "prompt_id", "annotator", "note", "sides_swapped"]
+        notes = pd.DataFrame(_notes(study, redact), columns=columns)
+        yield "notes.csv", notes if study.is_side_by_side else notes.drop(columns="sides_swapped")
 
 
-def _notes(study: Study, redact: Redaction) -> Iterator[tuple[str, str, str, str]]:
+def _notes(study: Study, redact: Redaction) -> Iterator[tuple[str, str, str, str, bool]]:
     for round in study.rounds_in_order:
         if round.meeting_notes:
-            yield str(round), "", "", redact(round.meeting_notes)
-        noted = ratings_in(round).exclude(note="")
-        for prompt, name, note in noted.values_list("prompt__source_id", "seat__member__pseudonym", "note"):
-            yield str(round), prompt, redact.pseudonyms[name], redact(note)
+            yield str(round), "", "", redact(round.meeting_notes), False
+        for rating in ratings_in(round).exclude(note="").select_related("prompt", "seat__member").iterator():
+            name, is_swapped = (
+                redact.pseudonyms[rating.seat.member.pseudonym],
+                saw_sides_swapped(rating, round),
+            )
+            yield str(round), rating.prompt.source_id, name, redact(rating.note), is_swapped
 
 
 def _facts(main: Round, data: StudyData, choices: Choices) -> dict[str, Any]:

@@ -16,6 +16,7 @@ from django.utils.timesince import timesince, timeuntil
 from annotation.models import Prompt, Study
 from annotation.queries.markdown import literal, to_html
 from annotation.queries.model_members import models_in
+from annotation.queries.sides import saw_sides_swapped
 
 register = template.Library()
 register.filter("markdown", to_html)
@@ -58,6 +59,9 @@ def short_text(prompt: Prompt, length: int) -> str:
     texts = [prompt.fields[column] for column in prompt.study.columns if prompt.fields.get(column)]
     share = length // max(len(texts), 1)
     return " · ".join(Truncator(" ".join(text[: 4 * share].split())).chars(share) for text in texts)
+
+
+register.filter(saw_sides_swapped)
 
 
 @register.filter

@@ -1,0 +1,64 @@
+"""What others read of a study in which two replies are compared."""
+
+import io
+import re
+import zipfile
+
+import pandas as pd
+
+from analysis.data.category import CategoryRow
+from analysis.data.prompt import PromptRow
+from analysis.data.scale_text import parse_scale
+from annotation.release.building import Choices, release_zip
+from tests.annotation.studies import Trial, text_of
+from tests.annotation.views.pages import STUDY
+
+BETTER = CategoryRow("Better", scale=parse_scale("A,B,tie"))
+ROWS = [PromptRow(f"p{n}", {"text": f"Why {n}?", "first": "poor", "second": "**good**"}) for n in range(2)]
+
+
+def disputed(calibration=0, **options):
+    """Both always choose the left side, and note what they saw there."""
+    trial = Trial(rows=ROWS, categories=[BETTER], calibration=calibration, is_side_by_side=True, **options)
+    round = "calibration" if calibration else "main"
+    for name in "AB":
+        for entry in trial.queue(name, round):
+            trial.save(name, round, entry, "A", note=f"Left is {entry['fields'][1]['text'].strip('*')}.")
+    trial.move("review" if calibration else "closed")
+    return trial
+
+
+def page(trial, path):
+    return text_of(trial.browser("Coordinator").get(STUDY + path, follow=True))
+
+
+def settling_page(trial):
+    return page(trial, re.search(rf'href="{STUDY}(labels/\d[^"]+)"', page(trial, "labels/"))[1])
+
+
+def released(trial, texts=True):
+    choices = Choices(texts=texts, attributes=False, notes=True, comments=False)
+    return zipfile.ZipFile(io.BytesIO(release_zip(trial.rounds["main"], choices)))
+
+
+def marked_notes(html):
+    return set(re.findall(r"Left is (\w+)\.(?:<[^>]+>|\s)*Sides swapped", html))
+
+
+def test_the_review_marks_the_notes_that_were_written_with_the_sides_swapped():
+    trial = disputed(calibration=2)
+    for path in ("review/", "remarks/"):
+        html = page(trial, f"rounds/calibration/{path}")
+        assert "Left is poor" in html and marked_notes(html) == {"good"}
+    listed = trial.api("Coordinator", "GET", "rounds/calibration/remarks/").json()["results"]
+    assert {(each["note"], each["sides_swapped"]) for each in listed} == {
+        ("Left is good.", True),
+        ("Left is poor.", False),
+    }
+
+
+def test_adjudication_and_the_release_mark_them_too():
+    trial = disputed()
+    assert marked_notes(settling_page(trial)) == {"good"}
+    notes = pd.read_csv(released(trial).open("notes.csv"))
+    assert len(notes) == 4 and notes.sides_swapped.equals(notes.note == "Left is good.")
