@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analysis.data.model_answers import ModelAnswers
+from analysis.data.prompt import PromptFields
 from analysis.data.ratings import Ratings
 from analysis.data.scale import Score
 
@@ -24,6 +25,7 @@ class StudyData:
     ratings: Ratings
     title: str = "Agreement report"
     texts: Mapping[str, str] = field(default_factory=dict)  # by prompt id
+    fields: PromptFields = field(default_factory=PromptFields)
     attributes: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # by column, then by prompt id
     checklists: Mapping[str, str] = field(default_factory=dict)  # by category: the checklist that it is in
     amendments: Sequence[str] = ()  # a sentence for each change since the study was set up, oldest first

@@ -5,10 +5,18 @@ from typing import Any
 
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from analysis.report.change import outlook
 from analysis.report.wording import counted, listed, number, p_value, percent, signed
+
+# A report fetches nothing and leads nowhere, whatever a prompt holds.
+_markdown = (
+    MarkdownIt("commonmark", {"html": False})
+    .disable(["image", "link", "autolink", "reference"])
+    .enable("table")
+)
 
 
 def records(table: pd.DataFrame) -> list[Any]:
@@ -25,6 +33,10 @@ def paragraphs(text: str, most: int | None = None) -> list[str]:
         return [_shortened(last, most)]
     last = _shortened(last, most // 2)
     return [*_shortened("\n".join(start), most - len(last)).splitlines(), last]
+
+
+def markdown(text: str, most: int) -> Markup:
+    return Markup(_markdown.render(_shortened(text, most)))
 
 
 def _shortened(text: str, most: int) -> str:
@@ -49,6 +61,7 @@ environment.filters.update(
     listed=listed,
     outlook=outlook,
     paragraphs=paragraphs,
+    markdown=markdown,
 )
 environment.tests["known"] = pd.notna
 

@@ -82,6 +82,7 @@ def build_report(
         options=options,
         version=__version__,
         data_hash=data_hash(study, everything),
+        fields=study.fields,
         verdicts=verdict_table(ratings, estimates, measures, resamples),
         advice=advice_table(diagnosis),
         dividing_scores=dividing_scores(diagnosis),

@@ -3,6 +3,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from analysis.data.prompt import PromptFields
 from analysis.report.measures import Measure
 from analysis.report.options import ReportOptions
 from analysis.report.tables import TABLES
@@ -70,6 +71,7 @@ class Report:
     options: ReportOptions
     version: str
     data_hash: str
+    fields: PromptFields
 
     verdicts: pd.DataFrame
     advice: pd.DataFrame

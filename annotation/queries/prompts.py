@@ -2,7 +2,7 @@ from django.db.models import Q, QuerySet
 from django.db.models.fields.json import KeyTextTransform
 from django.db.models.lookups import IContains
 
-from analysis.data.prompt import TEXT_FIELD, PromptRow
+from analysis.data.prompt import TEXT_FIELD, PromptFields, PromptRow
 from annotation.errors import NotFound
 from annotation.models import Prompt, Round, Study
 from annotation.queries.markdown import to_html
@@ -47,6 +47,13 @@ def rows_of_prompts(study: Study, prompts: QuerySet[Prompt]) -> list[PromptRow]:
         PromptRow(source_id, {column: fields.get(column, "") for column in columns}, group, attributes)
         for source_id, fields, group, attributes in stored
     ]
+
+
+def fields_under_headings(study: Study, prompts: list[PromptRow]) -> PromptFields:
+    if len(study.prompt_fields) < 2:
+        return PromptFields()
+    headings = {field["column"]: field["heading"] for field in study.prompt_fields}
+    return PromptFields(headings, {prompt.id: prompt.fields for prompt in prompts}, study.is_markdown)
 
 
 def fields_to_read(study: Study) -> list[str]:

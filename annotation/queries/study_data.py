@@ -17,7 +17,7 @@ from annotation.queries.export import chunks, parse_scores, ratings_in, scores_a
 from annotation.queries.final_labels import final_labels
 from annotation.queries.model_data import model_data
 from annotation.queries.participants import excluded, recruitment_notes
-from annotation.queries.prompts import prompt_rows
+from annotation.queries.prompts import fields_under_headings, prompt_rows
 from annotation.queries.screens import in_shown_order
 
 _COULD_NOT_TELL = -2  # a level of its own, until the two arrays of `Ratings` are made
@@ -149,6 +149,7 @@ def study_data(round: Round) -> StudyData:
         ratings=replace(stored.ratings(), is_anonymous=bool(upload and upload.is_anonymous)),
         title=study.title if study.is_read_only else f"{study.title}: {str(round).lower()}",
         texts={prompt.id: prompt.text for prompt in prompts if prompt.text},
+        fields=fields_under_headings(study, prompts),
         groups={prompt.id: prompt.group for prompt in prompts if prompt.group},
         attributes={
             name: {prompt.id: prompt.attributes[name] for prompt in prompts if name in prompt.attributes}

@@ -12,7 +12,7 @@ from django.db.models import Max, Min
 from django.template.loader import render_to_string
 
 from analysis.data.category import CategoryRow
-from analysis.data.prompt import PromptRow
+from analysis.data.prompt import PromptFields, PromptRow
 from analysis.data.ratings import Ratings
 from analysis.data.study import StudyData
 from analysis.further.release.data_files import MAIN, write_data
@@ -71,6 +71,7 @@ def _data(main: Round, choices: Choices, redact: Redaction) -> StudyData:
     return replace(
         data,
         title=redact(main.study.title),
+        fields=data.fields if choices.texts else PromptFields(),
         ratings=renamed(data.ratings),
         calibrations={name: renamed(ratings) for name, ratings in data.calibrations.items()},
         comments={redact.pseudonyms[name]: redact(text) for name, text in comments.items()},

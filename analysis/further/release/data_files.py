@@ -12,7 +12,7 @@ import pandas as pd
 from analysis.data.category import CategoryRow
 from analysis.data.category_table import category_table
 from analysis.data.csv_text import from_text
-from analysis.data.prompt import TEXT_FIELD, PromptRow
+from analysis.data.prompt import PromptFields, PromptRow
 from analysis.data.ratings import MISSING, Ratings
 from analysis.data.scale import CANNOT_TELL
 from analysis.data.study import StudyData
@@ -26,6 +26,7 @@ from analysis.version import __version__
 MANIFEST = "release.json"
 MAIN = ""  # the main round's files stand at the top, and each calibration round's in a folder
 ATTRIBUTE = "attribute:"
+FIELD = "field:"
 Files = Mapping[str, bytes]
 
 
@@ -41,6 +42,8 @@ def write_data(
         "title": study.title,
         "credit": study.credit,
         "simulated": study.simulated,
+        "headings": dict(study.fields.headings),
+        "is_markdown": study.fields.is_markdown,
         "is_anonymous": study.ratings.is_anonymous,
         "calibrations": list(study.calibrations),
         "excluded": sorted(study.excluded),
@@ -86,6 +89,7 @@ def read_data(files: Files) -> StudyData:
         ratings=replace(ratings, is_anonymous=manifest["is_anonymous"]),
         calibrations={name: _ratings(files, name, prompts.index) for name in manifest["calibrations"]},
         texts=filled("text"),
+        fields=_fields(prompts, manifest),
         groups=filled("group"),
         attributes={
             name.removeprefix(ATTRIBUTE): filled(name)
@@ -147,11 +151,18 @@ def _prompt_table(study: StudyData, prompts: Sequence[PromptRow]) -> pd.DataFram
             "group": prompt.group,
             "is_example": prompt.id in study.examples,
             "was_discussed": prompt.id in study.discussed,
-            **{f"field:{name}": text for name, text in prompt.fields.items() if name != TEXT_FIELD},
+            **{FIELD + name: text for name, text in prompt.fields.items() if len(prompt.fields) > 1},
             **{ATTRIBUTE + name: value for name, value in prompt.attributes.items()},
         }
         for prompt in prompts
     )
+
+
+def _fields(prompts: pd.DataFrame, manifest: Mapping[str, Any]) -> PromptFields:
+    headings = manifest.get("headings", {})
+    rows = prompts[[FIELD + column for column in headings]].itertuples(name=None)
+    texts = {prompt: dict(zip(headings, parts, strict=True)) for prompt, *parts in rows}
+    return PromptFields(headings, texts, manifest.get("is_markdown", False))
 
 
 def _adjudication_table(study: StudyData) -> pd.DataFrame:

@@ -9,6 +9,10 @@ import pandas as pd
 from analysis.data.category import CategoryRow
 from analysis.data.prompt import PromptRow
 from analysis.data.scale_text import parse_scale
+from analysis.render.dashboard import dashboard_html
+from analysis.render.pages import markdown
+from analysis.report.build import build_report
+from annotation.queries.study_data import study_data
 from annotation.release.building import Choices, release_zip
 from tests.annotation.studies import Trial, text_of
 from tests.annotation.views.pages import STUDY
@@ -62,3 +66,29 @@ def test_adjudication_and_the_release_mark_them_too():
     assert marked_notes(settling_page(trial)) == {"good"}
     notes = pd.read_csv(released(trial).open("notes.csv"))
     assert len(notes) == 4 and notes.sides_swapped.equals(notes.note == "Left is good.")
+
+
+def test_a_report_shows_each_field_under_its_heading():
+    trial = disputed(is_markdown=True)
+    headings = [field["heading"] for field in trial.study.prompt_fields]
+    on_the_server = dashboard_html(build_report(study_data(trial.rounds["main"])))
+    release = released(trial)
+    for html in (on_the_server, release.read("report/report.html").decode()):
+        assert re.findall(r'class="part-name"[^>]*>([^<]+)', html)[:3] == headings
+        assert "<strong>good</strong>" in html
+    assert pd.read_csv(release.open("prompts.csv")).text[0] == "Why 0?\n\npoor\n\n**good**"
+    without_texts = released(trial, texts=False)
+    assert b'class="part"' not in without_texts.read("report/report.html")
+    assert b"second" not in without_texts.read("release.json")
+
+
+def test_markdown_in_a_report_runs_and_fetches_nothing():
+    html = markdown("<script>x</script> ![a](b.png) [c](d.html) <http://e.test>", 200)
+    assert re.findall(r"<(\w+)", html) == ["p"]
+
+
+def test_the_only_field_of_a_prompt_is_released_once():
+    trial = Trial(rows=[PromptRow(f"p{n}", {"Text": f"Note {n}."}) for n in range(2)], calibration=0)
+    trial.score("AB", "main")
+    trial.move("closed")
+    assert released(trial).read("prompts.csv").count(b"Note 1.") == 1
