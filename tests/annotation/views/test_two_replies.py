@@ -5,6 +5,7 @@ import re
 import zipfile
 
 import pandas as pd
+from django.utils.html import strip_tags
 
 from analysis.data.category import CategoryRow
 from analysis.data.prompt import PromptRow
@@ -92,3 +93,9 @@ def test_the_only_field_of_a_prompt_is_released_once():
     trial.score("AB", "main")
     trial.move("closed")
     assert released(trial).read("prompts.csv").count(b"Note 1.") == 1
+
+
+def test_an_annotator_called_a_is_told_from_the_answer_a():
+    trial = disputed()
+    assert re.search(r"by [AB]\b", strip_tags(settling_page(trial)))
+    assert "Given by" in dashboard_html(build_report(study_data(trial.rounds["main"])))
