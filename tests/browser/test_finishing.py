@@ -44,3 +44,35 @@ def test_disagreements_are_settled_from_the_keyboard_and_released(owner, visitor
         ("against", "adjudicated"),
         ("", "ambiguous"),
     ]
+
+
+def test_a_key_that_comes_before_its_prompt_stops_the_keys_after_it(owner, visitors):
+    categories = [{"name": "Stance", "scale": "for,against,neutral"}]
+    study = owner.new_study(prompts=3, categories=categories, calibration_size=0)
+    study.score("A", "main", lambda *_: "for")
+    study.score("B", "main", lambda *_: "against")
+    study.move("closed")
+    page = visitors.at(study, "coordinator", "labels/")
+    follow(page, "Start")
+
+    held = []
+    page.route(page.url, lambda route: held.append(route), times=1)
+    page.keyboard.type("3x")
+    sees(page, "was not used")
+    while not held:
+        page.wait_for_timeout(20)
+    held[0].continue_()
+    sees(page, "Statement 2 is true.")
+    page.keyboard.press("1")
+    sees(page, "Keys are off until you press Esc.")
+    page.keyboard.press("Escape")
+    page.keyboard.press("x")
+    sees(page, "Statement 3 is true.")
+    page.keyboard.press("ArrowLeft")
+    expect(page.get_by_text("Settled by")).to_contain_text("ambiguous")
+    sees(page, "2 settled")
+
+    visitors.expect_failed_requests("ERR_FAILED")
+    page.route(page.url, lambda route: route.abort(), times=1)
+    page.keyboard.press("1")
+    sees(page, "may not have been saved")
