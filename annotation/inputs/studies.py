@@ -60,7 +60,7 @@ class MeetingNotes(serializers.Serializer):
 
 
 class Decision(serializers.Serializer):
-    decision = Text(rows=2, default="")
+    decision = Text(rows=2, default="", help_text="A release publishes this, in decisions.csv.")
     example_of = Line(
         default="", help_text="A category's key: makes the prompt an example in the guidelines."
     )

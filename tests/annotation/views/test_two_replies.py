@@ -5,6 +5,7 @@ import re
 import zipfile
 
 import pandas as pd
+import pytest
 from django.utils.html import strip_tags
 
 from analysis.data.category import CategoryRow
@@ -99,3 +100,13 @@ def test_an_annotator_called_a_is_told_from_the_answer_a():
     trial = disputed()
     assert re.search(r"by [AB]\b", strip_tags(settling_page(trial)))
     assert "Given by" in dashboard_html(build_report(study_data(trial.rounds["main"])))
+
+
+@pytest.mark.parametrize("is_review", [True, False], ids=["a decision", "a reason"])
+def test_a_box_whose_text_is_always_released_says_so(is_review):
+    html = (
+        page(disputed(calibration=2), "rounds/calibration/review/")
+        if is_review
+        else settling_page(disputed())
+    )
+    assert "A release publishes this, in decisions.csv." in html
