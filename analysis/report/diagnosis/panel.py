@@ -110,4 +110,8 @@ def _answer(panel: _Panel, reliability: float) -> str:
         return f"{measured} No realistic panel reaches {number(RELIABLE)}."
     if not panel.is_realistic:
         return f"{measured} No realistic panel reaches {number(RELIABLE)}: it would take {panel.needed}."
+    if panel.needed <= panel.size:
+        # Whether one person will do is for alpha to say, which is stricter.
+        fewer = f", and {panel.needed} would do" if 1 < panel.needed < round(panel.size) else ""
+        return f"{measured} By this estimate, that is enough people to reach {number(RELIABLE)}{fewer}."
     return f"{measured} Reaching {number(RELIABLE)} takes {counted(panel.needed, 'annotator')}."

@@ -38,7 +38,9 @@ def unrelated(case: Case, team: Team) -> Iterator[Finding]:
         headline=f"{who} {'does' if is_one else 'do'} not follow the rest",
         evidence=" ".join(evidence),
         advice=f"Ask {who} to talk through the dividing prompts. If they read the definition differently, "
-        "clarify it; if they were not attending, have their share scored again.",
+        "clarify it; if they were not attending, have their share scored again. As a last resort, such as "
+        "for a crowd worker whom you cannot ask, leave them out of the main round's results: choose "
+        "“Exclude their scores” on their page, or --exclude for files.",
         annotators=names,
         prompts=leading_in_sample(case, team, distance(scores, team.is_unrelated, ~team.is_unrelated)),
         what_if=f"without {who}",
