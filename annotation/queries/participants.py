@@ -87,9 +87,9 @@ def outcomes(enrolment: Enrolment) -> list[Outcome]:
     for seat in seats.order_by("member__annotator_number"):
         member, participant, checked = seat.member, seat.member.participant, checks[seat.pk]
         right, marked, seconds = qualifications.get(participant.pk, (0, 0, 0))
-        status = participant.state
+        status, ended_at = participant.state, participant.ended_at
         if status == State.WORKING and seat.is_complete:
-            status = State.FINISHED
+            status, ended_at = State.FINISHED, seat.last_saved_at  # they never opened the code's page
         elif seat.pk in silent:
             status = State.ABANDONED
         excluded_for = _excluded_for(enrolment, seat, len(checked.failed))
@@ -112,7 +112,7 @@ def outcomes(enrolment: Enrolment) -> list[Outcome]:
                 checks_answered=len(checked.answered),
                 excluded_for=excluded_for,
                 joined_at=participant.joined_at,
-                ended_at=participant.ended_at,
+                ended_at=ended_at,
             )
         )
     return rows

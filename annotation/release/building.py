@@ -26,6 +26,7 @@ from annotation.queries.categories import category_rows
 from annotation.queries.export import ratings_in
 from annotation.queries.final_labels import final_labels
 from annotation.queries.prompts import rows_of_prompts
+from annotation.queries.settled import Purpose, settled_prompts
 from annotation.queries.sides import all_choose_a_side, saw_sides_swapped
 from annotation.queries.study_data import study_data
 from annotation.queries.systems import system_attributes
@@ -160,6 +161,7 @@ def _facts(main: Round, data: StudyData, choices: Choices) -> dict[str, Any]:
     ambiguous = sum(label is None for label in data.final_labels.values())
     counted = ratings.only(ratings.prompts, set(ratings.annotators) - data.excluded)
     on_a_prompt = np.bincount(counted.prompt, minlength=len(ratings.prompts))
+    qualifying = settled_prompts(study, Purpose.QUALIFICATION).values_list("prompt__source_id", flat=True)
     screens = {category.block for category in main.categories}
     return {
         "fewest_annotators": int(on_a_prompt.min()),
@@ -175,6 +177,7 @@ def _facts(main: Round, data: StudyData, choices: Choices) -> dict[str, Any]:
         "version": __version__,
         "adjudicated": len(data.final_labels) - ambiguous,
         "ambiguous": ambiguous,
+        "qualifying": sorted(set(qualifying) & set(data.ratings.prompts) - set(ratings.prompts)),
         "is_crowd": hasattr(study, "enrolment"),
         "saves": main.seats.aggregate(first=Min("first_saved_at"), last=Max("last_saved_at")),
     }

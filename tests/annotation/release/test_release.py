@@ -20,7 +20,7 @@ from analysis.datasets import cycic3
 from analysis.further.release.results import compute_results, differing_tables
 from annotation.queries.systems import system_attributes
 from annotation.release.redaction import Redaction
-from annotation.services import guidelines, importing, meeting, participation, prompts
+from annotation.services import guidelines, importing, meeting, participation, prompts, settling
 from annotation.services.adding_prompts import add_prompts
 from annotation.services.adjudication import adjudicate
 from annotation.services.reports import request_report
@@ -282,3 +282,16 @@ def test_only_attributes_that_name_several_systems_are_compared(attributes, scal
     ]
     trial = Trial("", rows=rows, categories=[CategoryRow("Better", scale=parse_scale(scale))])
     assert system_attributes(trial.rounds["main"]) == compared
+
+
+def test_the_datasheet_says_why_qualification_prompts_have_no_label():
+    trial = crowd_trial(prompts=5)
+    settling.add_qualification_prompt(trial.coordinator, "p0", {"time": 5})
+    for name in ("one", "two"):
+        visitor = Visitor(trial, name).joined()
+        visitor.answer(1, time=5)
+        visitor.score()
+    trial.move("closed")
+    files = released(trial)
+    assert b"p0" in files["prompts.csv"] and b"p0" not in files["labels.csv"]
+    assert b"no row in `labels.csv`: p0." in files["README.md"]

@@ -310,3 +310,11 @@ def test_nobody_joins_before_the_main_round_while_paused_or_after_the_close():
     trial.move("closed")
     assert "is over" in text_of(Visitor(trial, "late").join())
     assert "has closed" in inside.standing and approvals(trial)["inside"]["approve"] == "review"
+
+
+def test_someone_who_never_opened_the_page_with_the_code_ended_at_their_last_save():
+    trial = crowd_trial()
+    Visitor(trial, "done").joined().score()
+    Visitor(trial, "busy").joined().score(count=1)
+    rows = approvals(trial)
+    assert rows["done"]["ended_at"] >= rows["done"]["joined_at"] and not rows["busy"]["ended_at"]
