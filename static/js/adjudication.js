@@ -4,13 +4,14 @@ let isLoading = false;
 // After a key that could not be used, those that follow may be meant for another prompt.
 let isHalted = false;
 
-const EARLY = "A key came before the next prompt had loaded, and was not used.";
+const EARLY = "A key or click came before the next prompt had loaded, and was not used.";
 const FAILED = "The server did not answer, so that may not have been saved.";
+const REFUSED = "That ruling was not saved.";
 const warning = Object.assign(document.createElement("p"), { className: "notice warn halted", role: "alert" });
 
 function halt(why) {
   isHalted = true;
-  warning.textContent = `${why} Keys are off until you press Esc.`;
+  warning.textContent = `${why} Keys are off until you press Esc or this message.`;
   document.body.append(warning);
 }
 
@@ -41,11 +42,13 @@ function show(page, url) {
   document.title = page.title;
   if (url !== location.href) history.pushState(null, "", url);
   if (!fresh.querySelector("#ruling")) resume();
+  else if (fresh.querySelector("[data-refused]")) halt(REFUSED);
   scrollTo(0, 0);
   fresh.tabIndex = -1;
   fresh.focus({ preventScroll: true });
 }
 
+warning.addEventListener("click", resume); // a phone has no Esc
 addEventListener("popstate", () => location.reload());
 
 // While capturing, so that the handlers of every page see that it is taken.

@@ -64,7 +64,7 @@ def test_a_key_that_comes_before_its_prompt_stops_the_keys_after_it(owner, visit
     held[0].continue_()
     sees(page, "Statement 2 is true.")
     page.keyboard.press("1")
-    sees(page, "Keys are off until you press Esc.")
+    sees(page, "Keys are off until you press Esc")
     page.keyboard.press("Escape")
     page.keyboard.press("x")
     sees(page, "Statement 3 is true.")

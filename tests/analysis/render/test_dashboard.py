@@ -163,3 +163,21 @@ def test_order_effects_that_cannot_be_tested_are_not_listed(report):
     assert dashboard_html(replace(report, order_effects=effects)).count("first slider to last") == 1
     untested = replace(report, order_effects=effects.assign(effect=np.nan))
     assert 'id="report-order"' not in dashboard_html(untested)
+
+
+@pytest.mark.parametrize(("agreement", "needs_more"), [(0.5, True), (0.8, False), (0.98, False)])
+def test_more_people_are_asked_for_only_where_a_prompt_has_too_few(agreement, needs_more):
+    html = dashboard_html(
+        report_of(simulate_ratings(prompts=80, annotators=3, categories=1, agreement=agreement))
+    )
+    assert bool(re.search(r"needs \d+ pe|Reaching 0.80 takes", html)) == needs_more
+    assert ("that is enough people" in html) != needs_more
+
+
+def test_exclusion_is_the_last_resort_for_someone_who_does_not_follow_the_rest():
+    ratings = simulate_ratings(prompts=120, annotators=4, categories=1, agreement=0.9)
+    levels, is_careless = ratings.levels.copy(), ratings.annotator == 0
+    levels[is_careless] = np.random.default_rng(0).permutation(levels[is_careless])
+    html = dashboard_html(report_of(replace(ratings, levels=levels)))
+    assert re.search("Ask S1 to talk.*As a last resort.*Exclude their scores.*--exclude", html)
+    assert "by <bdi>S1</bdi>:" in html

@@ -289,7 +289,7 @@ def test_the_datasheet_says_why_qualification_prompts_have_no_label():
     settling.add_qualification_prompt(trial.coordinator, "p0", {"time": 5})
     for name in ("one", "two"):
         visitor = Visitor(trial, name).joined()
-        visitor.answer(1, time=5)
+        visitor.answer(1, time=5, space=0)
         visitor.score()
     trial.move("closed")
     files = released(trial)

@@ -35,7 +35,10 @@ def disputed(calibration=0, **options):
 
 
 def page(trial, path):
-    return text_of(trial.browser("Coordinator").get(STUDY + path, follow=True))
+    client = trial.browser("Coordinator")
+    if first_look := client.get(STUDY + path).get("Location"):
+        client.post(first_look)
+    return text_of(client.get(STUDY + path))
 
 
 def settling_page(trial):
