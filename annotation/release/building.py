@@ -12,7 +12,7 @@ from django.db.models import Max, Min
 from django.template.loader import render_to_string
 
 from analysis.data.category import CategoryRow
-from analysis.data.prompt import PromptRow
+from analysis.data.prompt import PromptFields, PromptRow
 from analysis.data.ratings import Ratings
 from analysis.data.study import StudyData
 from analysis.further.release.data_files import MAIN, write_data
@@ -26,7 +26,8 @@ from annotation.queries.categories import category_rows
 from annotation.queries.export import ratings_in
 from annotation.queries.final_labels import final_labels
 from annotation.queries.prompts import rows_of_prompts
-from annotation.queries.sides import all_choose_a_side
+from annotation.queries.settled import Purpose, settled_prompts
+from annotation.queries.sides import all_choose_a_side, saw_sides_swapped
 from annotation.queries.study_data import study_data
 from annotation.queries.systems import system_attributes
 from annotation.release.redaction import Redaction
@@ -71,6 +72,7 @@ def _data(main: Round, choices: Choices, redact: Redaction) -> StudyData:
     return replace(
         data,
         title=redact(main.study.title),
+        fields=data.fields if choices.texts else PromptFields(),
         ratings=renamed(data.ratings),
         calibrations={name: renamed(ratings) for name, ratings in data.calibrations.items()},
         comments={redact.pseudonyms[name]: redact(text) for name, text in comments.items()},
@@ -137,19 +139,21 @@ def _records(main: Round, choices: Choices, redact: Redaction) -> Iterator[tuple
     yield "decisions.csv", pd.DataFrame(decisions, columns=["stage", "prompt_id", "category", "decision"])
 
     if choices.notes:
-        yield (
-            "notes.csv",
-            pd.DataFrame(_notes(study, redact), columns=["round", "prompt_id", "annotator", "note"]),
-        )
+        columns = ["round", "prompt_id", "annotator", "note", "sides_swapped"]
+        notes = pd.DataFrame(_notes(study, redact), columns=columns)
+        yield "notes.csv", notes if study.is_side_by_side else notes.drop(columns="sides_swapped")
 
 
-def _notes(study: Study, redact: Redaction) -> Iterator[tuple[str, str, str, str]]:
+def _notes(study: Study, redact: Redaction) -> Iterator[tuple[str, str, str, str, bool]]:
     for round in study.rounds_in_order:
         if round.meeting_notes:
-            yield str(round), "", "", redact(round.meeting_notes)
-        noted = ratings_in(round).exclude(note="")
-        for prompt, name, note in noted.values_list("prompt__source_id", "seat__member__pseudonym", "note"):
-            yield str(round), prompt, redact.pseudonyms[name], redact(note)
+            yield str(round), "", "", redact(round.meeting_notes), False
+        for rating in ratings_in(round).exclude(note="").select_related("prompt", "seat__member").iterator():
+            name, is_swapped = (
+                redact.pseudonyms[rating.seat.member.pseudonym],
+                saw_sides_swapped(rating, round),
+            )
+            yield str(round), rating.prompt.source_id, name, redact(rating.note), is_swapped
 
 
 def _facts(main: Round, data: StudyData, choices: Choices) -> dict[str, Any]:
@@ -157,6 +161,7 @@ def _facts(main: Round, data: StudyData, choices: Choices) -> dict[str, Any]:
     ambiguous = sum(label is None for label in data.final_labels.values())
     counted = ratings.only(ratings.prompts, set(ratings.annotators) - data.excluded)
     on_a_prompt = np.bincount(counted.prompt, minlength=len(ratings.prompts))
+    qualifying = settled_prompts(study, Purpose.QUALIFICATION).values_list("prompt__source_id", flat=True)
     screens = {category.block for category in main.categories}
     return {
         "fewest_annotators": int(on_a_prompt.min()),
@@ -172,6 +177,7 @@ def _facts(main: Round, data: StudyData, choices: Choices) -> dict[str, Any]:
         "version": __version__,
         "adjudicated": len(data.final_labels) - ambiguous,
         "ambiguous": ambiguous,
+        "qualifying": sorted(set(qualifying) & set(data.ratings.prompts) - set(ratings.prompts)),
         "is_crowd": hasattr(study, "enrolment"),
         "saves": main.seats.aggregate(first=Min("first_saved_at"), last=Max("last_saved_at")),
     }
