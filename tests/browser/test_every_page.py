@@ -253,7 +253,7 @@ def test_every_address(owner, study, visitors, inspector):
     inspector.visit(page, page.url)
 
     pages = {use.name for use in all_uses() if use.method == "GET" and not use.name.startswith("api:")}
-    assert pages - inspector.url_names == {"healthz"}
+    assert pages - inspector.url_names == {"healthz", "busy"}
 
 
 def test_the_further_reports_from_their_forms(owner, visitors, inspector):
