@@ -14,7 +14,7 @@ from django.db.models.functions import Cast
 from analysis.data.category_table import category_table
 from analysis.data.csv_text import as_text
 from analysis.data.prompt import TEXT_FIELD
-from analysis.data.scale import CANNOT_TELL, Score
+from analysis.data.scale import CANNOT_TELL, Scale, Score
 from annotation.models import Example, Rating, Revision, Round
 from annotation.models.prompts import joined_text, opaque_id
 from annotation.queries.categories import category_rows
@@ -38,18 +38,19 @@ def parse_scores(texts: Iterable[str]) -> list[dict[str, Score]]:
 
 
 def chunks(rows: QuerySet[Any, Any]) -> Iterator[list[Any]]:
+    """A few rows are read at once, which spares PostgreSQL the round trips of a cursor."""
+    first = list(rows[:CHUNK])
+    if len(first) < CHUNK:
+        if first:
+            yield first
+        return
     remaining = rows.iterator(CHUNK)
     while chunk := list(islice(remaining, CHUNK)):
         yield chunk
 
 
 def scores_csv(round: Round, *, hides_ids: bool = False) -> Iterator[str]:
-    # Every line ends in one of a few ways, so each ending is written once.
-    endings = [
-        (each.key, {score: _line([each.name, score]) for score in (*each.scale.points, CANNOT_TELL)})
-        for each in round.categories
-    ]
-    blocks = [[endings[each.position] for each in block] for block in round.blocks]
+    blocks = [[(each.key, _endings(each.name, each.scale)) for each in block] for block in round.blocks]
     cell = lru_cache(maxsize=CHUNK)(_cell)
     prompt_column = "prompt_id" if hides_ids else "prompt__source_id"
     rows = ratings_in(round).values_list(prompt_column, "seat__member__pseudonym", "block", scores_as_text())
@@ -60,8 +61,15 @@ def scores_csv(round: Round, *, hides_ids: bool = False) -> Iterator[str]:
         parsed = parse_scores(row[3] for row in chunk)
         for (prompt, annotator, block, _), scores in zip(chunk, parsed, strict=True):
             start = f"{opaque_id(prompt) if hides_ids else cell(prompt)},{cell(annotator)},"
-            lines += [start + ending[scores[key]] for key, ending in blocks[block] if key in scores]
+            endings = [ending[scores[key]] for key, ending in blocks[block] if key in scores]
+            lines.append(start.join(["", *endings]))
         yield "".join(lines)
+
+
+@lru_cache(maxsize=256)
+def _endings(name: str, scale: Scale) -> dict[Score, str]:
+    """A category's lines end in one of a few ways, so each ending is written once."""
+    return {score: _line([name, score]) for score in (*scale.points, CANNOT_TELL)}
 
 
 def details_csv(round: Round) -> Iterator[str]:
