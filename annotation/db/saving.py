@@ -2,13 +2,14 @@
 
 import json
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from uuid import UUID
 
 from django.db import connection
 from django.utils import timezone
 
 from analysis.data.scale import Scale, Score
+from annotation.db.statements import Statement, rows_of, run_together
 from annotation.models.rounds import stored_scale
 
 
@@ -72,21 +73,10 @@ class RatingRow:
     guidelines_version: int = 0
 
 
-class Statement(NamedTuple):
-    sql: str
-    parameters: list[Any]
-
-
-def _rows(sql: str, *parameters: Any) -> list[tuple[Any, ...]]:
-    with connection.cursor() as cursor:
-        cursor.execute(sql, parameters)
-        return cursor.fetchall()
-
-
 def lock_seat(user_id: int, study_slug: str, round_slug: str) -> SeatRow | None:
     """Holds the seat until the transaction ends, so that one person's saves take turns."""
     lock = "FOR UPDATE OF seat" if connection.features.has_select_for_update else ""
-    rows = _rows(
+    rows = rows_of(
         f"""SELECT seat.id, member.id, member.uid, round.id, round.kind, round.state, study.id,
             study.annotators_per_prompt IS NOT NULL OR member.is_participant, member.is_participant,
             study.guidelines_version, study.desk_version,
@@ -113,7 +103,7 @@ def lock_seat(user_id: int, study_slug: str, round_slug: str) -> SeatRow | None:
 
 def prompt_at(seat: SeatRow, place: int) -> int:
     """The key of the prompt at a place in a participant's queue, or 0."""
-    rows = _rows(
+    rows = rows_of(
         "SELECT prompt_id FROM annotation_assignment WHERE seat_id = %s AND place = %s", seat.id, place
     )
     return rows[0][0] if rows else 0
@@ -121,7 +111,7 @@ def prompt_at(seat: SeatRow, place: int) -> int:
 
 def read_screen(seat: SeatRow, prompt_id: int, block: int) -> tuple[PromptOnScreen, RatingRow] | None:
     """The prompt, and the seat's rating of it: a blank one, at revision 0, if none is stored."""
-    rows = _rows(
+    rows = rows_of(
         """SELECT version, meaning_version, is_retired,
             EXISTS (SELECT 1 FROM annotation_roundprompt WHERE round_id = %s AND prompt_id = prompt.id),
             held.is_released, held.is_check,
@@ -149,7 +139,7 @@ def read_screen(seat: SeatRow, prompt_id: int, block: int) -> tuple[PromptOnScre
 
 
 def read_categories(seat: SeatRow, block: int) -> list[CategoryOnScreen]:
-    rows = _rows(
+    rows = rows_of(
         """SELECT key, name, meaning_version, allows_cannot_tell, scale_kind, scale_text
         FROM annotation_roundcategory asked JOIN annotation_category category ON category.id = category_id
         WHERE round_id = %s AND block = %s ORDER BY asked.position""",
@@ -199,15 +189,4 @@ def write_rating(
         WHERE id = %s""",
         [*tallies, json.dumps(seat.last_scores), json.dumps(seat.guideline_versions), now, now, seat.id],
     )
-    _run_together([store_rating, add_revision, store_tallies])
-
-
-def _run_together(statements: list[Statement]) -> None:
-    """A round trip to PostgreSQL costs more than any of them."""
-    with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            parameters = [value for each in statements for value in each.parameters]
-            cursor.execute(";".join(each.sql for each in statements), parameters)
-        else:
-            for sql, parameters in statements:
-                cursor.execute(sql, parameters)
+    run_together(store_rating, add_revision, store_tallies)

@@ -6,6 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+from django.db import NotSupportedError, connection
+
 from analysis.data.scale import CANNOT_TELL, Score
 from analysis.errors import InputError
 from annotation.access.gate import gate_refusal
@@ -44,6 +46,15 @@ def save_rating(
     user: User, study_slug: str, round_slug: str, screen_id: str, submission: dict[str, Any]
 ) -> Saved:
     """Store one screen's scores, and answer once they are committed. `submission` is a valid RatingInput."""
+    try:
+        return _save(user, study_slug, round_slug, screen_id, submission)
+    except NotSupportedError:
+        # A migration has changed a column's type, so PostgreSQL refuses what this connection has prepared.
+        connection.close()
+        return _save(user, study_slug, round_slug, screen_id, submission)
+
+
+def _save(user: User, study_slug: str, round_slug: str, screen_id: str, submission: dict[str, Any]) -> Saved:
     with study_transaction(study_slug, exclusive=False):
         seat = _lock_seat(user, study_slug, round_slug)
         refusal = gate_refusal(
