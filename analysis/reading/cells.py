@@ -72,7 +72,7 @@ def as_texts(
 ) -> Column:
     if required:
         table.refuse(column, ~column.filled, "this cell is empty.")
-    if UNSTORABLE.search("".join(column.values)):
+    if any(UNSTORABLE.search(value) for value in column.values):
         table.refuse(column, column.where(UNSTORABLE.search), "{} holds a NUL or a broken character.")
     refuse_unsaved_formulas(table, column)
     if max(map(len, column.values)) > length:

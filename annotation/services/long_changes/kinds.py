@@ -6,7 +6,8 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from typing import ClassVar
 
-from django.db.models import F, QuerySet, Sum
+from django.db.models import F, QuerySet, Sum, TextField
+from django.db.models.functions import Cast, Length
 
 from annotation.db.bulk import without_key
 from annotation.db.turns import all_ids
@@ -77,7 +78,9 @@ class LeaveToModels(LongChange):
     doing = "Leaving prompts to models"
 
     def remaining(self, study: Study) -> list[int]:
-        return all_ids(unscored_prompts(study.main_round.prompts))
+        # The longest first, or a batch that was sized on short prompts could be full of long ones.
+        length = Length(Cast("fields", TextField()))
+        return all_ids(unscored_prompts(study.main_round.prompts).order_by(length.desc()))
 
     def apply(self, study: Study, ids: list[int]) -> int:
         unscored = all_ids(unscored_prompts(_prompts_with(ids)))
