@@ -1,8 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
-# One process for each core, so each keeps its matrix algebra to one thread.
-PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --dist worksteal
+# The tests fill every core, so each process keeps its matrix algebra to one thread.
+PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --dist worksteal
+# One more than there are cores, since tests of servers spend much of their time waiting.
+PROCESSES = $(shell $(PYTHON) -c 'import os; print(os.cpu_count() + 1)')
 # Without bytecode, every run would compile the project and its tests again.
 unexport PYTHONDONTWRITEBYTECODE
 
@@ -12,10 +14,10 @@ run: .venv/requirements.installed
 	@exec $(BIN)/commonscore serve $(ARGS)
 
 check: lint
-	$(PYTEST) -m "not slow" tests/analysis tests/annotation tests/commonscore $(ARGS)
+	$(PYTEST) --numprocesses auto -m "not slow" tests/analysis tests/annotation tests/commonscore $(ARGS)
 
 test: .venv/requirements-dev.installed
-	$(PYTEST) $(ARGS)
+	$(PYTEST) --numprocesses $(PROCESSES) $(ARGS)
 
 lint: .venv/requirements-dev.installed
 	$(BIN)/ruff check .
