@@ -1,6 +1,7 @@
 """Why a request is turned down. Pages and the API show the same message under the same status."""
 
 import logging
+from collections.abc import Mapping
 
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
 from django.db import InterfaceError, OperationalError
@@ -70,6 +71,11 @@ def as_refusal(error: BaseException) -> Refusal | None:
         logger.error("A web process ran out of memory.")
         return Unavailable("The server ran out of memory. Send less at once, or use the commonscore command.")
     return None
+
+
+def is_followed_link(headers: Mapping[str, str]) -> bool:
+    """Pages link to the API's downloads. A person who is refused one should get a page, not JSON."""
+    return "Upgrade-Insecure-Requests" in headers  # which browsers send only when they load a page
 
 
 def error_body(refusal: Refusal, fields: object = None) -> dict[str, object]:

@@ -89,7 +89,7 @@ def _left_out(report: Report) -> Iterator[str]:
         as_what = "an example" if examples == 1 else "examples"
         yield f"We left out {counted(examples, 'prompt')} that the guidelines gave as {as_what}."
     if names := report.options.exclude:
-        yield f"We excluded {counted(len(names), 'further annotator')} ({listed(names)})."
+        yield f"These figures do not count {counted(len(names), 'excluded annotator')} ({listed(names)})."
     if len(report.cannot_tell):
         unsure = counted(report.cannot_tell.answers.sum(), "answer")
         yield f"We left {unsure} of “cannot tell” out of agreement on the value, and measured them apart."

@@ -71,9 +71,10 @@ def progress(viewer: Member, round: Round) -> list[Progress]:
         elif share and not seat.found_no_more:
             assigned = max(assigned, share)
         signs, is_due = [], status == Member.Status.ACTIVE and seat.rated < assigned
-        if shows_signs and seat.rated >= FEWEST_RATINGS_FOR_A_SIGN:
-            signs += [RUSHING] if seat.hurried > seat.rated / 2 else []
-            signs += [SAME_SCORES] if has_several and seat.repeated > seat.rated / 2 else []
+        given = max(seat.rated, seat.timed)  # Those that were sent back were given too.
+        if shows_signs and given >= FEWEST_RATINGS_FOR_A_SIGN:
+            signs += [RUSHING] if seat.hurried > given / 2 else []
+            signs += [SAME_SCORES] if has_several and seat.repeated > given / 2 else []
         rows.append(
             Progress(
                 id=seat.member__uid,

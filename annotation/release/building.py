@@ -164,6 +164,7 @@ def _facts(main: Round, data: StudyData, choices: Choices) -> dict[str, Any]:
     qualifying = settled_prompts(study, Purpose.QUALIFICATION).values_list("prompt__source_id", flat=True)
     screens = {category.block for category in main.categories}
     return {
+        "unscored": len(set(data.ratings.prompts) - set(ratings.prompts) - set(qualifying)),
         "fewest_annotators": int(on_a_prompt.min()),
         "most_annotators": int(on_a_prompt.max()),
         "sides_were_swapped": study.is_side_by_side

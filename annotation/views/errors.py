@@ -4,7 +4,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
-from annotation.errors import Forbidden, NotFound, Refusal, TooMany, error_body
+from annotation.errors import Forbidden, NotFound, Refusal, TooMany, error_body, is_followed_link
 
 TITLES = {
     400: "That did not work",
@@ -19,7 +19,7 @@ TITLES = {
 
 
 def refused(request: HttpRequest, refusal: Refusal) -> HttpResponse:
-    if request.path_info.startswith("/api/v1/"):
+    if request.path_info.startswith("/api/v1/") and not is_followed_link(request.headers):
         return JsonResponse(error_body(refusal), status=refusal.status)
     # Rendered without the request, so that it needs neither the session nor the database.
     match = request.resolver_match

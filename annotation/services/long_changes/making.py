@@ -22,7 +22,12 @@ def begin(actor: Member, change: LongChange) -> None:
     A small change is made here and now, so that nobody finds the study changing.
     """
     study = actor.study
-    study.change_under_way = {"kind": type(change).__name__, "actor": actor.pk, "change": asdict(change)}
+    study.change_under_way = {
+        "kind": type(change).__name__,
+        "doing": change.doing,
+        "actor": actor.pk,
+        "change": asdict(change),
+    }
     study.save(update_fields=["change_under_way"])
     if change.is_small(study):
         complete(study, change)

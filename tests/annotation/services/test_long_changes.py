@@ -105,6 +105,10 @@ def test_people_score_meanwhile_and_nobody_sees_half_of_it(monkeypatch, act, opt
         for method, path in (("GET", "rounds/main/scores.csv"), ("PUT", "retired/p0/")):
             refusal = trial.api("Coordinator", method, path)
             assert (refusal.status_code, refusal.json()["error"]["code"]) == (409, "study_is_changing")
+        coordinator, link = trial.browser("Coordinator"), "/api/v1/studies/trial/rounds/main/scores.csv"
+        assert "A large change is being made" in coordinator.get("/studies/trial/").text
+        page = coordinator.get(link, headers={"Upgrade-Insecure-Requests": "1"})
+        assert (page.status_code, page["Content-Type"]) == (409, "text/html; charset=utf-8")
         run_waiting_reports()
         assert computed(report).status == "queued"
 
@@ -150,3 +154,11 @@ def test_two_coordinators_can_add_prompts_at_once(trial, monkeypatch):
     add_prompts(trial.coordinator, MORE)
     stored = list(trial.study.prompts.order_by("position").values_list("position", "source_id"))
     assert stored[6:] == list(enumerate(["theirs", *(row.id for row in MORE)], 6))
+
+
+def test_the_board_does_not_take_someone_whose_screens_were_sent_back_for_a_newcomer():
+    trial = Trial(prompts=12, calibration=0)
+    trial.score("A", "main", seconds=0.1)
+    ACTS["SendCategoryBack"](trial)
+    board = trial.browser("Coordinator").get("/studies/trial/").text
+    assert board.count("To score again") == board.count("Not started") == 1 and "Rushing" in board
