@@ -10,7 +10,9 @@ def affected_ratings(
 ) -> QuerySet[Rating]:
     """Only in the round that is open: a finished round keeps the scores that were given to its wording."""
     round = study.present_round
-    ratings = Rating.objects.filter(seat__round=round) if round.is_open else Rating.objects.none()
+    if not round.is_open:
+        return Rating.objects.none()
+    ratings = Rating.objects.filter(seat__round=round, seat__revisions__gt=0)  # Thousands may have none.
     if prompt:
         ratings = ratings.filter(prompt=prompt)
     if category:

@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from typing import Any
 
 from django.db.models import F, Max, QuerySet
 from django.utils import timezone
@@ -34,10 +35,10 @@ def recount_prompts(study: Study) -> None:
 
 def update_workloads(study: Study) -> None:
     """Shared-out work is not touched here. It moves as people ask for more: see `handing_out`."""
+    # A participant is seated on joining, in the main round alone.
+    everyone = _ids(study.members.filter(is_participant=False))
     for round in study.rounds_in_order:
-        # A participant is seated on joining, in the main round alone.
-        unseated = study.members.filter(is_participant=False).exclude(seats__round=round)
-        insert_copies(Seat(round=round), "member_id", list(unseated.values_list("pk", flat=True)))
+        insert_copies(Seat(round=round), "member_id", sorted(everyone - _ids(round.seats.all(), "member")))
         if study.is_read_only:
             round.seats.update(assigned=F("rated"))  # Imported annotators are due just what they gave.
         elif not round.is_shared_out:
@@ -48,6 +49,11 @@ def update_workloads(study: Study) -> None:
     if study.main_round.is_shared_out or enrolment_of(study):
         _update_sharing(study.main_round)
     _update_who_is_calibrated(study)
+
+
+def _ids(rows: QuerySet[Any], column: str = "pk") -> set[int]:
+    """To compare here. Until PostgreSQL has noticed thousands of new members, its own join takes seconds."""
+    return set(rows.values_list(column, flat=True))
 
 
 def _update_sharing(round: Round) -> None:
@@ -123,7 +129,8 @@ def _update_who_is_calibrated(study: Study) -> None:
     if calibration is None:
         team.filter(is_calibrated=False).update(is_calibrated=True)
         return
-    finished = calibration.seats.filter(assigned__gt=0, rated__gte=F("assigned")).values("member")
-    team.filter(pk__in=finished, is_calibrated=False).update(is_calibrated=True)
+    finished = _ids(calibration.seats.filter(assigned__gt=0, rated__gte=F("assigned")), "member")
+    calibrated = _ids(team.filter(is_calibrated=True))
+    team.filter(pk__in=finished - calibrated).update(is_calibrated=True)
     if calibration.is_open:
-        team.filter(is_calibrated=True).exclude(pk__in=finished).update(is_calibrated=False)
+        team.filter(pk__in=calibrated - finished).update(is_calibrated=False)
