@@ -33,6 +33,7 @@ class Acts:
     def __init__(self, site: Site, token: str) -> None:
         self.site, self.api = site, site.client(token)
         self.api.timeout = 900
+        self.insiders: list[Annotator] = []  # who save in the very study that is changed
 
     def send(self, method: str, path: str, **options: object) -> Callable[[], object]:
         return lambda: self.api.request(method, path, **options).raise_for_status()
@@ -51,17 +52,18 @@ class Acts:
             self.upload("new/prompts/", "prompts", _prompts(MANY_PROMPTS), **design),
         )
         yield "Copy that study", self.post(f"{at}/copy/", title="Copy")
-        invite = self.post(f"{at}/members/", people="Someone\n" * 500)
-        yield "Invite 9,500 people to it, 500 at a time", lambda: [invite() for _ in range(19)]
-        yield "Retire a prompt", self.send("PUT", f"{at}/retired/{MANY_PROMPTS}/")
         yield "Delete it", self.post(f"{at}/delete/", confirm="large")
 
     def on_a_growing_study(self) -> Iterator[Act]:
         study = self.site.create_study("--calibration", "0", prompts=PROMPTS)
         study.score("A", "main")
         self.api.headers, at = study.coordinator.headers, f"studies/{study.slug}"
+        self.insiders = [Annotator(self.site, study.slug, study.keys["B"]["link"])]
+        invite = self.post(f"{at}/members/", people="Someone\n" * 500)
+        yield "Invite 9,500 people to a running study", lambda: [invite() for _ in range(19)]
+        yield "Retire one of its prompts", self.send("PUT", f"{at}/retired/{PROMPTS}/")
         added = _prompts(MANY_PROMPTS - PROMPTS - LONG_PROMPTS)
-        yield "Add 199,000 prompts to a running study", self.upload(f"{at}/prompts/", "prompts", added)
+        yield "Add 199,000 prompts to it", self.upload(f"{at}/prompts/", "prompts", added)
         articles = _prompts(LONG_PROMPTS, " And so on." * 5_400)
         yield "Add 800 long ones, of 48 MB", self.upload(f"{at}/prompts/", "prompts", articles)
         yield "Leave them all to models", self.post(f"{at}/rest/unscored/")
@@ -72,10 +74,12 @@ class Acts:
         yield "Delete that report", self.send("DELETE", report["url"])
 
     def on_an_open_round(self) -> Iterator[Act]:
-        study = seed_study(self.site, prompts=10_000, scored=SCORERS, new=0)
+        study = seed_study(self.site, prompts=10_000, scored=SCORERS, new=1)
+        self.insiders = [Annotator(self.site, study["slug"], study["annotators"][0])]
         self.api.headers["Authorization"], at = f"Bearer {study['token']}", f"studies/{study['slug']}"
         meaning = {"definition": "Something else.", "changes_meaning": True}
         yield "Send 250,000 ratings back", self.send("PATCH", f"{at}/categories/time/", json=meaning)
+        self.insiders = []
         self.post(f"{at}/delete/", confirm=study["slug"])()
 
     def on_many_ratings(self) -> Iterator[Act]:
@@ -136,15 +140,16 @@ def _stand_still(site: Site) -> None:
         time.sleep(2)
 
 
-def _longest_save(person: Annotator, act: Callable[[], object]) -> tuple[float, float]:
+def _longest_save(people: list[Annotator], act: Callable[[], object]) -> tuple[float, float]:
     """The act's own time too. Each save has a new connection, so every web process gets its share."""
     has_ended = threading.Event()
 
     def keep_saving() -> float:
         longest = 0.0
-        while not has_ended.wait(PAUSE):
-            person.client.connection.close()
-            longest = max(longest, seconds(person.revise))
+        while not longest or not has_ended.wait(PAUSE):
+            for person in people:
+                person.client.connection.close()
+                longest = max(longest, seconds(person.revise))
         return longest
 
     with ThreadPoolExecutor(1) as thread:
@@ -175,25 +180,25 @@ def _dashboard_lag(study: LiveStudy, person: Annotator) -> float:
     return max(lags[1:])
 
 
-def measure(store: str, settings: dict[str, str]) -> tuple[list[list[str]], list[str]]:
-    """The rows of the acts, and that of the dashboard."""
+def measure(settings: dict[str, str]) -> tuple[dict[str, list[str]], str]:
+    """The cells of each act, and that of the dashboard."""
     with tempfile.TemporaryDirectory() as folder, Site(folder, **settings) as site:
         study, people = open_study(site.serve(), PANEL)
         closed_loop(people, Annotator.save, PROMPTS, limit=120)
-        rows = []
-        for name, act in Acts(site, study.keys["coordinator"]["token"]):
-            took, longest = _longest_save(people[0], act)
-            rows.append([name, store, duration(took), duration(longest), _outcome(longest, MOST_SECONDS)])
-        lag = _dashboard_lag(study, people[1])
-        return rows, [store, duration(lag), _outcome(lag, MOST_SECONDS_BEHIND)]
+        acts, cells = Acts(site, study.keys["coordinator"]["token"]), {}
+        for name, act in acts:
+            took, longest = _longest_save([people[0], *acts.insiders], act)
+            cells[name] = [duration(took), _judged(longest, MOST_SECONDS)]
+        return cells, _judged(_dashboard_lag(study, people[1]), MOST_SECONDS_BEHIND)
 
 
-def _outcome(figure: float, most: float) -> str:
-    return "met" if figure <= most else "**missed**"
+def _judged(figure: float, most: float) -> str:
+    return duration(figure) if figure <= most else f"{duration(figure)} **missed**"
 
 
 def main(stores: Mapping[str, Callable[[], dict[str, str]]]) -> None:
-    acts, lags = zip(*(measure(store, settings()) for store, settings in stores.items()), strict=True)
-    header = ["Act", "Store", "It takes", "Longest save meanwhile", "0.25 s or less"]
-    print_table("Saves during heavy acts", header, itertools.chain(*acts))
-    print_table("A live dashboard beside long jobs", ["Store", "Behind by", "2 s or less"], lags)
+    acts, lags = zip(*(measure(settings()) for settings in stores.values()), strict=True)
+    header = ["Act", *(title for store in stores for title in (f"It takes, on {store}", "Longest save"))]
+    rows = [[name, *(cell for cells in acts for cell in cells[name])] for name in acts[0]]
+    print_table("Saves during heavy acts", header, rows)
+    print_table("A live dashboard beside long jobs", ["Store", "Behind by"], zip(stores, lags, strict=True))
