@@ -21,7 +21,7 @@ from annotation.models import ModelAnswer, ModelRun
 from annotation.queries.model_members import screens_due
 from annotation.queries.model_message import Question
 from annotation.queries.sides import Sides
-from annotation.services.model_members import outdate_reports
+from annotation.services.changes import outdate_dashboards
 from annotation.services.model_runs import model_host, waiting_runs
 
 logger = logging.getLogger(__name__)
@@ -194,7 +194,7 @@ class Turn:
                         "guidelines_version": self.run.guidelines_version,
                     },
                 )
-                outdate_reports(self.study)
+                outdate_dashboards(self.study)
 
     def _ending(self) -> tuple[str, str]:
         if self.stopped:

@@ -55,6 +55,11 @@ class Round(models.Model):
         return self.seats.filter(revisions__gt=0).exists()
 
     @property
+    def rating_count(self) -> int:
+        """Those that count as done, from the seats' tallies."""
+        return self.seats.aggregate(total=models.Sum("rated", default=0))["total"]
+
+    @property
     def is_shared_out(self) -> bool:
         """Calibration never is, so that it covers every block that a person may later be handed."""
         return self.is_main and self.study.annotators_per_prompt is not None

@@ -51,7 +51,7 @@ def _ratings_towards_targets(round: Round) -> QuerySet[Rating]:
 
 
 def totals(round: Round) -> Totals:
-    rated = round.seats.aggregate(total=Sum("rated", default=0))["total"]
+    rated = round.rating_count
     wanted = 0
     if not round.is_shared_out:
         due = Case(When(MAY_SCORE, then=F("assigned")), default=F("rated"))

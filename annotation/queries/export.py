@@ -38,12 +38,6 @@ def parse_scores(texts: Iterable[str]) -> list[dict[str, Score]]:
 
 
 def chunks(rows: QuerySet[Any, Any]) -> Iterator[list[Any]]:
-    """A few rows are read at once, which spares PostgreSQL the round trips of a cursor."""
-    first = list(rows[:CHUNK])
-    if len(first) < CHUNK:
-        if first:
-            yield first
-        return
     remaining = rows.iterator(CHUNK)
     while chunk := list(islice(remaining, CHUNK)):
         yield chunk

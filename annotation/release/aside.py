@@ -10,7 +10,6 @@ from multiprocessing import get_context
 
 import django
 from django.conf import settings
-from django.db.models import Sum
 
 from annotation.models import Round
 from annotation.queries.shares import position_count
@@ -20,7 +19,7 @@ LOW_PRIORITY = 10
 
 def made_aside(make: Callable[..., bytes], round: Round, *arguments: object) -> bytes:
     """Gives `make(round, *arguments)`. A small study is not worth starting a process for."""
-    ratings = round.seats.aggregate(total=Sum("rated", default=0))["total"]
+    ratings = round.rating_count
     if max(ratings, position_count(round.study)) <= settings.MOST_RATINGS_IN_A_WEB_PROCESS:
         return make(round, *arguments)
     with ProcessPoolExecutor(1, get_context("spawn"), initializer=django.setup) as process:

@@ -2,7 +2,7 @@
 
 import uuid
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import Q, QuerySet
 
 from analysis.errors import InputError
 from annotation.db.leftovers import delete_upgrade_copies, empty_write_ahead_log
@@ -10,7 +10,7 @@ from annotation.db.transactions import study_transaction
 from annotation.db.turns import delete_in_turns
 from annotation.models import Assignment, Member, Participant, Rating, Report, Study, User
 from annotation.services import pseudonyms
-from annotation.services.changes import changing_as_coordinator, log_change
+from annotation.services.changes import changing_as_coordinator, log_change, outdate_dashboards
 from annotation.services.hidden_studies import delete_accounts, delete_hidden, hide
 from annotation.services.members import require_removable
 from annotation.services.reports import delete_spent_files
@@ -63,7 +63,7 @@ def _erase_scores(member: Member) -> None:
         if member.annotates:
             _remove_reports(Report.objects.filter(Q(round__study=study) | Q(baseline__study=study)))
         update_workloads(study)
-        Study.objects.filter(pk=study.pk).update(edition=F("edition") + 1)
+        outdate_dashboards(study)
     delete_spent_files()
     empty_write_ahead_log(patience=SECONDS_FOR_READERS)
 

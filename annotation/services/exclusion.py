@@ -1,13 +1,12 @@
 """Leaving an annotator out of the main round's results, by a coordinator's own judgment."""
 
+from annotation.access.gate import FEWEST_ANNOTATORS
 from annotation.access.roles import colleague
 from annotation.errors import Conflict
 from annotation.models import Member
 from annotation.queries.participants import excluded
 from annotation.services.amendments import note_amendment
 from annotation.services.changes import changing_as_coordinator, log_change
-
-FEWEST_LEFT = 2
 
 
 def set_excluded(actor: Member, member: Member, *, is_excluded: bool) -> None:
@@ -33,5 +32,7 @@ def _require_excludable(actor: Member, member: Member) -> None:
     scorers = set(main.seats.filter(revisions__gt=0).values_list("member__pseudonym", flat=True))
     if member.pseudonym not in scorers:
         raise Conflict(f"{member} has no scores in the main round, so there is nothing to exclude.")
-    if len(scorers - {member.pseudonym, *excluded(main)}) < FEWEST_LEFT:
-        raise Conflict(f"Agreement takes at least {FEWEST_LEFT} annotators, and that would leave fewer.")
+    if len(scorers - {member.pseudonym, *excluded(main)}) < FEWEST_ANNOTATORS:
+        raise Conflict(
+            f"Agreement takes at least {FEWEST_ANNOTATORS} annotators, and that would leave fewer."
+        )

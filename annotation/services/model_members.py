@@ -4,7 +4,6 @@ import re
 import secrets
 from typing import Any
 
-from django.db.models import F
 from django.utils import timezone
 
 from analysis import limits
@@ -17,7 +16,7 @@ from annotation.queries.model_members import models_in
 from annotation.queries.model_queue import begun_round, find_screen, scores_that_count
 from annotation.queries.screens import parse_screen_id
 from annotation.queries.sides import Sides
-from annotation.services.changes import changing_as_coordinator, log_change
+from annotation.services.changes import changing_as_coordinator, log_change, outdate_dashboards
 from annotation.services.hidden_studies import ABANDONED_AFTER
 from annotation.services.pseudonyms import taken_pseudonyms
 from annotation.services.scoring import Saved, checked_scores
@@ -99,10 +98,6 @@ def save_answer(model: Member, round_slug: str, screen_id: str, submission: dict
                 raise Conflict("This prompt has been saved from elsewhere since you opened it.", code="stale")
             answer = ModelAnswer(pk=answer.pk, member=model, revision=answer.revision + 1, **screen, **wanted)
             answer.save()
-            outdate_reports(study)
+            outdate_dashboards(study)
         is_sent_back = scores_that_count(answer, round, prompt) != answer.scores
         return Saved(answer.revision, is_sent_back, study.desk_version)
-
-
-def outdate_reports(study: Study) -> None:
-    Study.objects.filter(pk=study.pk).update(edition=F("edition") + 1)

@@ -11,7 +11,6 @@ from uuid import UUID
 from celery import current_app
 from django.core.cache import cache
 from django.db import transaction
-from django.db.models import Sum
 from django.utils import timezone
 from kombu.exceptions import KombuError
 
@@ -181,7 +180,7 @@ def dashboard(actor: Member, round_slug: str) -> Report:
 
 
 def _is_quick(round: Round) -> bool:
-    ratings = round.seats.aggregate(total=Sum("rated", default=0))["total"]
+    ratings = round.rating_count
     points = sum(len(category.scale.points) for category in round.categories)
     return ratings <= QUICK_RATINGS and points <= QUICK_POINTS
 

@@ -68,11 +68,12 @@ def _by_column(study: Study, fields: Mapping[str, str]) -> dict[str, str]:
 
 
 def _new_retired_prompt(study: Study, fields: dict[str, str]) -> Prompt:
-    if position_count(study) >= limits.PROMPTS:
+    position = position_count(study)
+    if position >= limits.PROMPTS:
         raise InputError(f"A study has at most {limits.PROMPTS:,} prompts, attention checks included.")
     names = (f"check-{number}" for number in itertools.count(1))
     source_id = next(name for name in names if not study.prompts.filter(source_id=name).exists())
-    store_prompts(study, [PromptRow(source_id, fields)], position_count(study))
+    store_prompts(study, [PromptRow(source_id, fields)], position)
     prompt = study.prompts.latest("position")
     prompt.is_retired = True
     prompt.save(update_fields=["is_retired"])

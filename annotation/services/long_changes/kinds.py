@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from typing import ClassVar
 
-from django.db.models import F, QuerySet, Sum, TextField
+from django.db.models import F, QuerySet, TextField
 from django.db.models.functions import Cast, Length
 
 from annotation.db.bulk import without_key
@@ -129,7 +129,7 @@ class SendCategoryBack(LongChange):
     subject: str
 
     def is_small(self, study: Study) -> bool:
-        return study.present_round.seats.aggregate(total=Sum("rated", default=0))["total"] <= FEW_ROWS
+        return study.present_round.rating_count <= FEW_ROWS
 
     def remaining(self, study: Study) -> list[int]:
         return all_ids(self._outdated(affected_ratings(study, category=study.categories.get(key=self.key))))
