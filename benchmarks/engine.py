@@ -22,7 +22,9 @@ from analysis.data.ratings import Ratings
 from analysis.data.scale import Relevance
 from analysis.data.simulation import simulate_ratings
 from analysis.data.study import StudyData
+from analysis.further.tagging.classify import classify
 from analysis.render.files import report_files
+from analysis.render.tagging import tagging_files
 from analysis.report.build import build_report
 from analysis.report.measures import measures_of
 from analysis.report.options import ReportOptions
@@ -30,6 +32,7 @@ from analysis.report.pairwise import BINARY_STATISTICS, count_pairs, pairwise_ta
 from analysis.report.summary import alpha_estimates
 from analysis.statistics.resampling import draw_resamples
 from benchmarks.measuring import duration, peak_memory, print_table, seconds
+from benchmarks.simulated import simulated_study
 from tests.analysis.studies import paper_study
 
 RESAMPLES = 1000
@@ -110,6 +113,11 @@ def simulated_report(**design: Any) -> Result:
     return Result(timed(lambda: report_files(build_report(study)))[0])
 
 
+def classifier(prompts: int, **wording: Any) -> Result:
+    study = simulated_study(prompts, annotators=5, **wording)
+    return Result(timed(lambda: tagging_files(classify(study, ReportOptions())))[0])
+
+
 DENSE = partial(simulated_report, annotators=50)
 SPARSE = partial(simulated_report, annotators=1000, raters_per_prompt=5, categories=10)
 HUNDRED = Relevance.between(0, 100)
@@ -126,6 +134,8 @@ CASES = [
     Case("10 million, 5 of 1,000 annotators", partial(SPARSE, prompts=200_000), seconds=30, gigabytes=2),
     Case("10 million on 0-100, 50 annotators", partial(DENSE, prompts=25_000, scale=HUNDRED), seconds=30),
     Case("10 million on 0-100, 5 of 1,000", partial(SPARSE, prompts=200_000, scale=HUNDRED), seconds=30),
+    Case("The classifier, on 2,000 short prompts", partial(classifier, 2_000)),
+    Case("On 400 of 10,000 characters", partial(classifier, 400, length=(1_540, 1_540)), seconds=10),
 ]
 
 

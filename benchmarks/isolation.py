@@ -1,21 +1,26 @@
 """The longest save during each heavy act, and how far a live dashboard falls behind."""
 
-import http.client
 import itertools
 import tempfile
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
+from functools import partial
+from multiprocessing import get_context
+from pathlib import Path
+from typing import NamedTuple
 
 from analysis.datasets.gordon_hobbs import CATEGORIES as GORDON_HOBBS
 from benchmarks.contenders.common import PANEL, PROMPTS, prompt_text, scores
 from benchmarks.contenders.commonscore import open_study
-from benchmarks.measuring import Client, closed_loop, duration, print_table, seconds
-from benchmarks.people import Annotator
+from benchmarks.measuring import closed_loop, duration, print_table, seconds
+from benchmarks.people import Annotator, visitor
 from benchmarks.simulated import seed_study
 from tests.harness.processes import wait_until
+from tests.harness.servers import Nginx
 from tests.harness.site import LiveStudy, Site
 
 MOST_SECONDS, MOST_SECONDS_BEHIND = 0.25, 2
@@ -68,6 +73,9 @@ class Acts:
         yield "Add 800 long ones, of 48 MB", self.upload(f"{at}/prompts/", "prompts", articles)
         yield "Leave them all to models", self.post(f"{at}/rest/unscored/")
         yield "Draw 100,000 of them for people", self.post(f"{at}/rest/sample/", size=100_000)
+        answer = partial(self.upload, f"{at}/models/answers/", "answers", model="simulated")
+        yield "Store a model's answers to half of them", answer(_answers(range(1, MANY_PROMPTS, 2)))
+        yield "Add its answers to the other half", answer(_answers(range(2, MANY_PROMPTS, 2)))
         classify = self.upload(f"{at}/rounds/main/classifiers/", "benchmark", articles)
         yield "Upload 48 MB for a report", classify
         (report,) = self.api.get(f"{at}/reports/").json()["results"]
@@ -97,7 +105,10 @@ class Acts:
         yield "Delete that study", self.post(f"{at}/delete/", confirm="scored")
 
     def of_many_clients(self) -> Iterator[Act]:
-        yield f"{SIGN_INS} password sign-ins at once", lambda: _sign_in_together(self.site)
+        yield (
+            f"{SIGN_INS} password sign-ins at once",
+            lambda: _in_another_process(_sign_in_together, self.site),
+        )
         yield f"{STUCK} uploads that stand still", lambda: _stand_still(self.site)
 
     def __iter__(self) -> Iterator[Act]:
@@ -112,6 +123,12 @@ def _prompts(count: int, ending: str = "") -> bytes:
     return "\n".join(["text", *(prompt_text(number) + ending for number in range(count))]).encode()
 
 
+def _answers(prompts: range) -> bytes:
+    cells = [",".join(map(str, scores(number))) for number in range(997)]
+    rows = (f"{prompt},{each}" for prompt, each in zip(prompts, itertools.cycle(cells)))
+    return "\n".join([",".join(["id", *GORDON_HOBBS]), *rows]).encode()
+
+
 def _simulated_ratings() -> bytes:
     """A row for each rating, with a column for each of the paper's eight categories."""
     header = ",".join(["prompt_id", "annotator", *GORDON_HOBBS])
@@ -121,9 +138,15 @@ def _simulated_ratings() -> bytes:
     return "\n".join([header, *rows]).encode()
 
 
-def _sign_in_together(site: Site) -> None:
+def _in_another_process(work: Callable[[str, Path | None], None], site: Site) -> None:
+    """Here, hundreds of threads would keep the interpreter from the one that times the saves."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as process:
+        process.submit(work, site.url, site.certificate).result()
+
+
+def _sign_in_together(url: str, certificate: Path | None) -> None:
     def sign_in(number: int) -> None:
-        client = Client(site.port)
+        client = visitor(url, certificate)
         client.send("GET", "/sign-in/")
         with suppress(RuntimeError):  # It is refused, after as much work as for the right password.
             client.submit("/sign-in/", username=f"nobody-{number}", password="unknown")
@@ -135,7 +158,7 @@ def _sign_in_together(site: Site) -> None:
 def _stand_still(site: Site) -> None:
     with ExitStack() as stuck:
         for _ in range(STUCK):
-            connection = stuck.enter_context(closing(http.client.HTTPConnection("127.0.0.1", site.port)))
+            connection = stuck.enter_context(closing(visitor(site.url, site.certificate).connection))
             connection.request("POST", "/api/v1/new/prompts/", headers={"Content-Length": "1000"})
         time.sleep(2)
 
@@ -180,16 +203,24 @@ def _dashboard_lag(study: LiveStudy, person: Annotator) -> float:
     return max(lags[1:])
 
 
-def measure(settings: dict[str, str]) -> tuple[dict[str, list[str]], str]:
-    """The cells of each act, and that of the dashboard."""
-    with tempfile.TemporaryDirectory() as folder, Site(folder, **settings) as site:
+class Figures(NamedTuple):
+    took: dict[str, float]  # by act
+    longest_save: dict[str, float]
+    dashboard_lag: float
+
+
+def measure(settings: dict[str, str], *, has_proxy: bool) -> Figures:
+    with ExitStack() as stack:
+        site = stack.enter_context(Site(stack.enter_context(tempfile.TemporaryDirectory()), **settings))
+        if has_proxy:
+            site.behind(nginx := Nginx())
+            stack.enter_context(nginx)
         study, people = open_study(site.serve(), PANEL)
         closed_loop(people, Annotator.save, PROMPTS, limit=120)
-        acts, cells = Acts(site, study.keys["coordinator"]["token"]), {}
+        acts, took, longest = Acts(site, study.keys["coordinator"]["token"]), {}, {}
         for name, act in acts:
-            took, longest = _longest_save([people[0], *acts.insiders], act)
-            cells[name] = [duration(took), _judged(longest, MOST_SECONDS)]
-        return cells, _judged(_dashboard_lag(study, people[1]), MOST_SECONDS_BEHIND)
+            took[name], longest[name] = _longest_save([people[0], *acts.insiders], act)
+        return Figures(took, longest, _dashboard_lag(study, people[1]))
 
 
 def _judged(figure: float, most: float) -> str:
@@ -197,8 +228,12 @@ def _judged(figure: float, most: float) -> str:
 
 
 def main(stores: Mapping[str, Callable[[], dict[str, str]]]) -> None:
-    acts, lags = zip(*(measure(settings()) for settings in stores.values()), strict=True)
-    header = ["Act", *(title for store in stores for title in (f"It takes, on {store}", "Longest save"))]
-    rows = [[name, *(cell for cells in acts for cell in cells[name])] for name in acts[0]]
-    print_table("Saves during heavy acts", header, rows)
-    print_table("A live dashboard beside long jobs", ["Store", "Behind by"], zip(stores, lags, strict=True))
+    header, acts, lags = ["Act"], defaultdict(list), []
+    for store, settings in stores.items():
+        runs = [measure(settings(), has_proxy=has_proxy) for has_proxy in (False, True)]
+        header += [f"It takes, on {store}", "Longest save", "Behind nginx"]
+        for name, took in runs[0].took.items():
+            acts[name] += [duration(took), *(_judged(run.longest_save[name], MOST_SECONDS) for run in runs)]
+        lags.append([store, *(_judged(run.dashboard_lag, MOST_SECONDS_BEHIND) for run in runs)])
+    print_table("Saves during heavy acts", header, [[name, *cells] for name, cells in acts.items()])
+    print_table("A live dashboard beside long jobs", ["Store", "Behind by", "With nginx"], lags)

@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import ssl
 import statistics
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -18,8 +19,12 @@ FAILURES = (OSError, http.client.HTTPException, RuntimeError)
 class Client:
     """One person: a connection that is kept open where the server allows, and their cookies."""
 
-    def __init__(self, port: int, **headers: str) -> None:
+    def __init__(self, port: int, certificate: Path | None = None, **headers: str) -> None:
         self.connection = http.client.HTTPConnection("127.0.0.1", port, timeout=120)
+        if certificate:
+            trust = ssl.create_default_context(cafile=certificate)
+            self.connection = http.client.HTTPSConnection("127.0.0.1", port, timeout=120, context=trust)
+            headers["Origin"] = f"https://127.0.0.1:{port}"
         self.headers, self.cookies = headers, SimpleCookie()
 
     def send(self, method: str, path: str, body: str | None = None, kind: str = "application/json") -> bytes:

@@ -26,6 +26,12 @@ JOBS = [
         15,
         is_rate=True,
     ),
+    Job(
+        "The same, with the requests that each product's page makes",
+        lambda each: each.as_its_page_does and each.as_its_page_does.rate,
+        15,
+        is_rate=True,
+    ),
     Job("One client's save, median", lambda each: each.one_client.percentile(50), 2),
     Job("Import 20,000 prompts", lambda each: each.import_prompts, 3),
     Job("Export 8,000 scores as CSV", lambda each: each.export, 10),

@@ -1,5 +1,6 @@
 """Commonscore's users, as the benchmarks play them."""
 
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from benchmarks.contenders.common import scores
@@ -7,11 +8,15 @@ from benchmarks.measuring import Client
 from tests.harness.processes import wait_until
 from tests.harness.site import Site, csrf_token
 
-QUEUE = 200
+QUEUE, DESK_PAGE = 200, 50
+
+
+def visitor(url: str, certificate: Path | None) -> Client:
+    return Client(urlsplit(url).port, certificate)
 
 
 def signed_in(site: Site, link: str) -> Client:
-    client = Client(site.port)
+    client = visitor(site.url, site.certificate)
     client.send("GET", urlsplit(link).path)
     client.submit(urlsplit(link).path)
     client.headers["X-CSRFToken"] = csrf_token(client.cookies).value
@@ -49,7 +54,14 @@ class Annotator:
         self.client.call("PUT", f"{self.round}/ratings/{self.ids[0]}/", rating)
 
     def save_and_next(self, number: int) -> None:
-        """A request for each prompt. The desk itself needs only one for every 50."""
+        """A request for each prompt."""
         self.save(number)
         (entry,) = self.client.call("GET", f"{self.round}/queue/?limit=1&offset={number + 1}")["results"]
         assert entry["id"] == self.ids[number + 1]
+
+    def save_as_the_desk_does(self, number: int) -> None:
+        """It fetches the prompts a page at a time."""
+        self.save(number)
+        if number % DESK_PAGE == 0:
+            page = self.client.call("GET", f"{self.round}/queue/?limit={DESK_PAGE}&offset={number + 1}")
+            assert page["results"][0]["id"] == self.ids[number + 1]

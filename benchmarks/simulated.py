@@ -16,11 +16,14 @@ from analysis.datasets.gordon_hobbs import CATEGORIES
 from tests.harness.site import CHECKOUT, Site
 
 
-def simulated_study(prompts: int, annotators: int, seed: int = 7) -> StudyData:
+def simulated_study(
+    prompts: int, annotators: int, seed: int = 7, length: tuple[int, int] = (5, 20)
+) -> StudyData:
+    """`length` is the fewest and the most words of a prompt."""
     ratings = simulate_ratings(prompts=prompts, annotators=annotators, group_size=2, seed=seed)
     chance = random.Random(0)
     words = ["".join(chance.choices("abcdefghiklmnoprstu", k=chance.randint(2, 9))) for _ in range(3_000)]
-    texts = {id: " ".join(chance.choices(words, k=chance.randint(5, 20))) for id in ratings.prompts}
+    texts = {id: " ".join(chance.choices(words, k=chance.randint(*length))) for id in ratings.prompts}
     return StudyData(ratings, texts=texts, groups=simulated_groups(ratings, 2), simulated=True)
 
 

@@ -45,10 +45,6 @@ def listed(names: Iterable[str], most: int = 8) -> str:
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
-def counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}" + ("" if count == 1 else "s")
-
-
 def shortened(cell: str) -> str:
     """A cell as a page shows it."""
     return UNSTORABLE.sub("\ufffd", cell[:_SHOWN_LENGTH]) + ("…" if len(cell) > _SHOWN_LENGTH else "")

@@ -26,7 +26,8 @@ MOST_TABLED_ANNOTATORS = 8
 MOST_TABLED_CATEGORIES = 12
 
 
-def dashboard_html(report: Report) -> str:
+def dashboard_html(report: Report, *, shows_ids: bool = True) -> str:
+    """Without `shows_ids`, it names people's prompts by their texts alone."""
     grids, scales = PairGrids(report), [measure.scale for measure in report.design.measures]
     tabled = (
         len(grids.annotators) <= MOST_TABLED_ANNOTATORS and len(grids.categories) <= MOST_TABLED_CATEGORIES
@@ -34,6 +35,7 @@ def dashboard_html(report: Report) -> str:
     most, least = extremes(report.disputes)
     return environment.get_template("report/dashboard.html").render(
         report=report,
+        shows_ids=shows_ids,
         design=report.design,
         simulated=SIMULATED,
         findings=findings.findings(report),

@@ -8,8 +8,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
+from analysis.plurals import counted
 from analysis.report.change import outlook
-from analysis.report.wording import counted, listed, number, p_value, percent, signed
+from analysis.report.wording import listed, number, p_value, percent, signed
 
 # A report fetches nothing and leads nowhere, whatever a prompt holds.
 _markdown = (

@@ -1,7 +1,8 @@
 from analysis.further.planner import Plan
+from analysis.plurals import counted
 from analysis.render.further import further_files
 from analysis.report.diagnosis.panel import LARGEST_REALISTIC_PANEL
-from analysis.report.wording import counted, listed
+from analysis.report.wording import listed
 
 
 def plan_files(plan: Plan) -> dict[str, bytes]:

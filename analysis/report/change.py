@@ -9,10 +9,10 @@ import pandas as pd
 from scipy.special import ndtri, stdtrit
 
 from analysis.data.ratings import Ratings
+from analysis.plurals import counted
 from analysis.report.measures import Measure, measures_of
 from analysis.report.options import ReportOptions
 from analysis.report.sufficiency import TOO_LITTLE, away_from_commonest
-from analysis.report.wording import counted
 from analysis.statistics.alpha import resampled_alpha
 from analysis.statistics.arrays import Floats, Indexes
 from analysis.statistics.resampling import (

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
 from analysis.data.scale import Ordered, Scale
+from analysis.plurals import counted
 from analysis.report.consensus import consensus_rule
 from analysis.report.findings import with_excluded
 from analysis.report.judges.sentences import model_methods
@@ -11,7 +12,7 @@ from analysis.report.measures import Measure
 from analysis.report.model import Design, Report
 from analysis.report.sufficiency import FEWEST_GROUPS, FEWEST_POSITIVE_SCORES, FEWEST_POSITIVES
 from analysis.report.verdicts import RELIABLE, TENTATIVE
-from analysis.report.wording import counted, listed, number
+from analysis.report.wording import listed, number
 from analysis.statistics.resampling import FEWEST_DEGREES, MOST_UNITS
 
 MOST_LABELS = 12

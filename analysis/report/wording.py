@@ -32,10 +32,6 @@ def p_value(value: Any) -> str:
     return "<0.001" if pd.notna(value) and value < 0.001 else number(value, 3)
 
 
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
-
-
 def listed(names: Iterable[str], most: int = NAMED) -> str:
     """A, B and C. A long list ends in how many more there are."""
     shown = list(names)

@@ -3,6 +3,8 @@
 A `reveal_` function writes: whoever is shown others' scores in a round can never again add to their own.
 """
 
+from collections.abc import Mapping
+from typing import Any
 from uuid import UUID
 
 from django.db.models import Exists, OuterRef, Q
@@ -46,6 +48,13 @@ def look_ends_own_scoring(member: Member, round_slug: str) -> bool:
     still_to_score = study.rounds_in_order[-2:]
     shown = [round for round in still_to_score if round_slug in (round.slug, Round.MAIN)]
     return any(round.has_scores or (round.is_main and _has_model_answers(study)) for round in shown)
+
+
+def may_yet_score_main(member: Member) -> bool:
+    """As an annotator, or as staff who could still join as one."""
+    if member.study.phase == Phase.CLOSED or member.study.is_read_only:
+        return False
+    return not seat_in(member, Round.MAIN).is_locked if member.annotates else not has_seen_scores(member)
 
 
 def _has_model_answers(study: Study) -> bool:
@@ -142,6 +151,8 @@ def reveal_report(member: Member, report_id: UUID) -> Report:
     if (report := reports.filter(pk=report_id).first()) is None:
         raise NotFound("This study has no such report.")
     report.round = reveal_round(member, report.round.slug)
+    if draws_on_ids(report.kind, report.parameters):
+        require_ids_open(member)
     if report.baseline:
         try:
             reveal_baseline(member, report.baseline.study.slug, report.baseline.slug)
@@ -150,18 +161,39 @@ def reveal_report(member: Member, report_id: UUID) -> Report:
     return report
 
 
+def reveal_files(member: Member, report_id: UUID) -> Report:
+    report = reveal_report(member, report_id)
+    if has_ids_in_files(report):
+        require_ids_open(member)
+    return report
+
+
+def draws_on_ids(kind: str, parameters: Mapping[str, Any]) -> bool:
+    """Whether even a report's page can show prompts' ids or attributes."""
+    return kind in (Report.Kind.CLASSIFIER, Report.Kind.REASONERS) or bool(parameters.get("by"))
+
+
+def has_ids_in_files(report: Report) -> bool:
+    return report.kind not in (Report.Kind.COMPARISON, Report.Kind.PLAN)
+
+
+def hides_ids_in_pages(round: Round) -> bool:
+    """A calibration round's report is shown at the meeting, and to staff who have the main round to score."""
+    return round.study.hides_ids and not round.is_main
+
+
 def hides_ids_from(member: Member) -> bool:
     """Prompts' own ids and attributes, from annotators, and from staff who have the main round to score."""
     if not member.study.hides_ids:
         return False
     if not member.is_staff:
         return True
-    may_score = member.annotates and member.study.phase != Phase.CLOSED
-    return may_score and not seat_in(member, Round.MAIN).is_locked
+    return member.annotates and may_yet_score_main(member)
 
 
 def require_ids_open(member: Member) -> None:
     if hides_ids_from(member):
         raise Forbidden(
-            "You also annotate, so prompts' ids and attributes stay hidden for now.", code="blind"
+            "You also annotate, so prompts' ids and attributes stay hidden until you lock your main round.",
+            code="blind",
         )

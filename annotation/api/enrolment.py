@@ -11,6 +11,7 @@ from rest_framework.response import Response
 from annotation.access.enrolment import own_enrolment, require_recruiter
 from annotation.access.roles import colleague
 from annotation.api.base import Endpoint
+from annotation.api.outputs import PromptId
 from annotation.inputs import enrolment as inputs
 from annotation.inputs.ratings import Scores
 from annotation.models import Enrolment, Member
@@ -21,7 +22,7 @@ from annotation.services import enrolment, settling
 class SettledOutput(serializers.Serializer):
     id = serializers.IntegerField()
     purpose = serializers.CharField(help_text="`qualification` or `check`.")
-    source_id = serializers.CharField(source="prompt.source_id")
+    source_id = PromptId(source="prompt")
     text = serializers.CharField(source="prompt.text")
     answer = Scores()
     tolerance = serializers.IntegerField()
@@ -50,24 +51,27 @@ class RecruitersEndpoint(Endpoint):
         require_recruiter(self.member)
         return self.member
 
+    def shown(self, output: type[serializers.Serializer], row: object) -> Any:
+        return output(row, context={"member": self.member}).data
+
 
 class OneEnrolment(RecruitersEndpoint):
     @extend_schema(responses=EnrolmentOutput)
     def get(self, request: Request, slug: str) -> Response:
         """The enrolment's address, places, rules, qualification and attention checks."""
-        return Response(EnrolmentOutput(own_enrolment(self.member)).data)
+        return Response(self.shown(EnrolmentOutput, own_enrolment(self.member)))
 
     @extend_schema(request=inputs.NewEnrolment, responses={201: EnrolmentOutput})
     def post(self, request: Request, slug: str) -> Response:
         """Let people join by themselves, at one address."""
         opened = enrolment.open_enrolment(self.recruiter, **self.given(inputs.NewEnrolment))
-        return Response(EnrolmentOutput(opened).data, status=201)
+        return Response(self.shown(EnrolmentOutput, opened), status=201)
 
     @extend_schema(request=inputs.EnrolmentChanges, responses=EnrolmentOutput)
     def patch(self, request: Request, slug: str) -> Response:
         """Change or pause it. The work and the rules are fixed once someone has joined."""
         changed = enrolment.change_enrolment(self.recruiter, **self.given(inputs.EnrolmentChanges))
-        return Response(EnrolmentOutput(changed).data)
+        return Response(self.shown(EnrolmentOutput, changed))
 
 
 class QualificationPrompts(RecruitersEndpoint):
@@ -75,7 +79,7 @@ class QualificationPrompts(RecruitersEndpoint):
     def post(self, request: Request, slug: str) -> Response:
         """Add one of the study's prompts, with its answer, to the qualification."""
         settled = settling.add_qualification_prompt(self.recruiter, **self.given(inputs.QualificationPrompt))
-        return Response(SettledOutput(settled).data, status=201)
+        return Response(self.shown(SettledOutput, settled), status=201)
 
 
 class Checks(RecruitersEndpoint):
@@ -83,7 +87,7 @@ class Checks(RecruitersEndpoint):
     def post(self, request: Request, slug: str) -> Response:
         """Add an attention check, which every participant gets among their prompts."""
         settled = settling.add_check(self.recruiter, **self.given(inputs.Check))
-        return Response(SettledOutput(settled).data, status=201)
+        return Response(self.shown(SettledOutput, settled), status=201)
 
 
 class OneSettled(Endpoint):

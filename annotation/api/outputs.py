@@ -22,6 +22,7 @@ from annotation.models import (
     Round,
     RoundCategory,
 )
+from annotation.models.prompts import without_prompt_id
 from annotation.queries.categories import described
 from annotation.queries.health import job_trouble
 from annotation.queries.meeting_advice import Difference, Repeat
@@ -302,11 +303,15 @@ class GuidelinesOutput(serializers.ModelSerializer):
 
 class AuditOutput(serializers.ModelSerializer):
     actor = serializers.CharField()
+    act = serializers.SerializerMethodField()
     subject = serializers.CharField(allow_null=True)
 
     class Meta:
         model = AuditEntry
         fields = ["created_at", "actor", "act", "subject"]
+
+    def get_act(self, entry: AuditEntry) -> str:
+        return without_prompt_id(entry.act) if self.context["hides_ids"] else entry.act
 
 
 class Token(serializers.ModelSerializer):

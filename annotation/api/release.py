@@ -4,7 +4,7 @@ from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 
-from annotation.access.blinding import reveal_to_staff
+from annotation.access.blinding import require_ids_open, reveal_to_staff
 from annotation.api.base import Endpoint
 from annotation.api.reports import CSV, attachment
 from annotation.inputs.fields import validated
@@ -19,6 +19,7 @@ class Labels(Endpoint):
         """The final labels: adjudicated where they were, and estimated from the scores elsewhere."""
         from annotation.release.labels import final_labels_csv
 
+        require_ids_open(self.member)
         labels = made_aside(final_labels_csv, reveal_to_staff(self.member, round))
         return HttpResponse(labels, headers=attachment("labels.csv"))
 

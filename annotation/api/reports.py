@@ -12,6 +12,7 @@ from rest_framework.response import Response
 from annotation.access.blinding import (
     hides_ids_from,
     require_ids_open,
+    reveal_files,
     reveal_report,
     reveal_round,
     reveal_to_staff,
@@ -56,7 +57,8 @@ class Details(Export):
     @extend_schema(responses=CSV)
     def get(self, request: Request, slug: str, round: str) -> StreamingHttpResponse:
         """Each rating's order, active time, confidence, flag and note."""
-        return self.streamed("details.csv", export.details_csv(reveal_to_staff(self.member, round)))
+        lines = export.details_csv(reveal_to_staff(self.member, round), hides_ids=hides_ids_from(self.member))
+        return self.streamed("details.csv", lines)
 
 
 class Prompts(Export):
@@ -71,7 +73,8 @@ class History(Export):
     @extend_schema(responses=CSV)
     def get(self, request: Request, slug: str, round: str) -> StreamingHttpResponse:
         """Every score that was ever saved, the wording that it saw, and whether it counts."""
-        return self.streamed("history.csv", export.history_csv(reveal_to_staff(self.member, round)))
+        lines = export.history_csv(reveal_to_staff(self.member, round), hides_ids=hides_ids_from(self.member))
+        return self.streamed("history.csv", lines)
 
 
 class RoundCategories(Export):
@@ -177,4 +180,4 @@ class OneFile(Endpoint):
     @extend_schema(responses={(200, "*/*"): bytes})
     def get(self, request: Request, slug: str, id: UUID, name: str) -> HttpResponse:
         """Download one of a report's files."""
-        return HttpResponse(file_content(reveal_report(self.member, id), name), headers=attachment(name))
+        return HttpResponse(file_content(reveal_files(self.member, id), name), headers=attachment(name))

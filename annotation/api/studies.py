@@ -2,6 +2,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotation.access.blinding import hides_ids_from
 from annotation.access.roles import audit_log, memberships
 from annotation.api import outputs
 from annotation.api.base import Endpoint
@@ -72,7 +73,7 @@ class Audit(Endpoint):
     @extend_schema(responses=outputs.AuditOutput(many=True))
     def get(self, request: Request, slug: str) -> Response:
         """Who did what, newest first."""
-        return self.listed(audit_log(self.member), outputs.AuditOutput)
+        return self.listed(audit_log(self.member), outputs.AuditOutput, hides_ids=hides_ids_from(self.member))
 
 
 class Copy(Endpoint):

@@ -1,6 +1,5 @@
 from django.urls import URLPattern, URLResolver, include, path, register_converter
 from django.urls.converters import StringConverter
-from drf_spectacular.views import SpectacularJSONAPIView
 
 from annotation.api import (
     adjudication,
@@ -16,6 +15,7 @@ from annotation.api import (
     scoring,
     sharing,
     studies,
+    whole_schema,
 )
 
 
@@ -117,5 +117,5 @@ urlpatterns = [
     path("new/demo/", new_studies.Demo.as_view(), name="new-demo"),
     path("tokens/", people.Tokens.as_view(), name="tokens"),
     path("tokens/<int:id>/", people.OneToken.as_view(), name="token"),
-    path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
+    path("schema/", whole_schema.Schema.as_view(), name="schema"),
 ]

@@ -9,7 +9,7 @@ from analysis import limits
 from analysis.errors import InputError
 from analysis.further.plan_options import PlanOptions
 from analysis.report.options import ReportOptions
-from annotation.access.blinding import require_ids_open, reveal_to_staff
+from annotation.access.blinding import draws_on_ids, require_ids_open, reveal_to_staff
 from annotation.inputs.fields import Line, Uploads
 from annotation.models import Member, Report, Round
 from annotation.services.reports import request_report
@@ -32,10 +32,10 @@ class ReportRequest(serializers.Serializer):
         given = dict(self.validated_data)
         if unknown := set(given.get("exclude", ())) - set(scorers(reveal_to_staff(actor, round_slug))):
             raise InputError(f"Nobody called {min(unknown)!r} has scored in this round.")
-        if by := given.get("by"):
+        if draws_on_ids(self.kind, given):
             require_ids_open(actor)
-            if unknown := set(by) - set(actor.study.attribute_names):
-                raise InputError(f"The prompts have no attribute {min(unknown)!r} to compare by.")
+        if unknown := set(given.get("by", ())) - set(actor.study.attribute_names):
+            raise InputError(f"The prompts have no attribute {min(unknown)!r} to compare by.")
         uploads = {name: given.pop(name) for name, field in self.fields.items() if isinstance(field, Uploads)}
         baseline = tuple(given.pop("baseline").split("/")) if "baseline" in given else None
         return request_report(actor, round_slug, self.kind, given, uploads, baseline)

@@ -19,6 +19,7 @@ from analysis.render.plan import plan_files
 from analysis.render.reasoners import reasoner_files
 from analysis.report.build import build_report
 from analysis.report.options import ReportOptions
+from annotation.access.blinding import hides_ids_in_pages
 from annotation.db.files import read_files
 from annotation.models import Report, ReportFile
 from annotation.queries import guideline_text
@@ -48,7 +49,7 @@ def agreement(job: Job) -> dict[str, bytes]:
         raise InputError("This round has no scores yet. Run the report again once it has.")
     result = build_report(job.data, job.options, job.progress)
     job.progress("Writing the files")
-    dashboard = dashboard_html(result)
+    dashboard = dashboard_html(result, shows_ids=not hides_ids_in_pages(job.report.round))
     files = live_files(result) if job.report.is_live else report_files(result, dashboard)
     return files | {ReportFile.DASHBOARD: dashboard.encode()}
 

@@ -1,7 +1,11 @@
+import re
+
 from django.db import models
 from django.utils import timezone
 
 from annotation.models.studies import Study
+
+OPAQUE_PREFIX = "prompt-"
 
 
 class Prompt(models.Model):
@@ -42,6 +46,11 @@ class Prompt(models.Model):
         return hasattr(self, "settled") and self.settled.purpose == self.settled.Purpose.CHECK
 
     @property
+    def mention(self) -> str:
+        """How the audit log and the amendments name it."""
+        return f"prompt “{self.source_id}”"
+
+    @property
     def annotators_id(self) -> str:
         """The id by which annotators know it."""
         return opaque_id(self.pk) if self.study.hides_ids else self.source_id
@@ -67,5 +76,10 @@ def joined_text(fields: dict[str, str], columns: list[str]) -> str:
     return "\n\n".join(fields[column] for column in columns if fields.get(column))
 
 
+def without_prompt_id(text: str) -> str:
+    """Takes a prompt's `mention` out. An id may hold a quotation mark, so this runs to the last one."""
+    return re.sub(r"prompt “.*”", "a prompt", text, flags=re.DOTALL)
+
+
 def opaque_id(prompt_pk: int) -> str:
-    return f"prompt-{prompt_pk}"
+    return f"{OPAQUE_PREFIX}{prompt_pk}"

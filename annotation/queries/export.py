@@ -16,8 +16,10 @@ from analysis.data.csv_text import as_text
 from analysis.data.prompt import TEXT_FIELD
 from analysis.data.scale import CANNOT_TELL, Scale, Score
 from annotation.models import Example, Rating, Revision, Round
-from annotation.models.prompts import joined_text, opaque_id
+from annotation.models.prompts import joined_text
 from annotation.queries.categories import category_rows
+from annotation.queries.prompts import known_id
+from annotation.queries.sides import Sides
 
 CHUNK = 2_000
 
@@ -46,15 +48,15 @@ def chunks(rows: QuerySet[Any, Any]) -> Iterator[list[Any]]:
 def scores_csv(round: Round, *, hides_ids: bool = False) -> Iterator[str]:
     blocks = [[(each.key, _endings(each.name, each.scale)) for each in block] for block in round.blocks]
     cell = lru_cache(maxsize=CHUNK)(_cell)
-    prompt_column = "prompt_id" if hides_ids else "prompt__source_id"
-    rows = ratings_in(round).values_list(prompt_column, "seat__member__pseudonym", "block", scores_as_text())
+    prompt_id = known_id("prompt__", hides_ids=hides_ids)
+    rows = ratings_in(round).values_list(prompt_id, "seat__member__pseudonym", "block", scores_as_text())
 
     yield "prompt_id,annotator,category,score\n"
     for chunk in chunks(rows):
         lines = []
         parsed = parse_scores(row[3] for row in chunk)
         for (prompt, annotator, block, _), scores in zip(chunk, parsed, strict=True):
-            start = f"{opaque_id(prompt) if hides_ids else cell(prompt)},{cell(annotator)},"
+            start = f"{cell(prompt)},{cell(annotator)},"
             endings = [ending[scores[key]] for key, ending in blocks[block] if key in scores]
             lines.append(start.join(["", *endings]))
         yield "".join(lines)
@@ -66,21 +68,32 @@ def _endings(name: str, scale: Scale) -> dict[Score, str]:
     return {score: _line([name, score]) for score in (*scale.points, CANNOT_TELL)}
 
 
-def details_csv(round: Round) -> Iterator[str]:
+def details_csv(round: Round, *, hides_ids: bool = False) -> Iterator[str]:
     """Everything about each rating but its scores."""
     fields = ["block", "sequence", "seconds", "confidence", "flagged", "note", "revision", "saved_at"]
-    rows = ratings_in(round).values_list("prompt__source_id", "seat__member__pseudonym", *fields)
-    yield csv_lines([["prompt_id", "annotator", *fields]])
-    yield from map(csv_lines, chunks(rows))
+    header = ["prompt_id", "annotator", *fields]
+    columns: list[Any] = [known_id("prompt__", hides_ids=hides_ids), "seat__member__pseudonym", *fields]
+    if not round.study.is_side_by_side:
+        yield csv_lines([header])
+        yield from map(csv_lines, chunks(ratings_in(round).values_list(*columns)))
+        return
+    # Scores are turned back when they are stored, but a note speaks of the sides as its writer saw them.
+    members = {seat.pk: seat.member for seat in round.seats.select_related("member")}
+    yield csv_lines([[*header, "sides_swapped"]])
+    for chunk in chunks(ratings_in(round).values_list("seat", "prompt", *columns)):
+        yield csv_lines(
+            [prompt_id, annotator, block, *others, Sides.of(members[seat], round, prompt, block).are_swapped]
+            for seat, prompt, prompt_id, annotator, block, *others in chunk
+        )
 
 
-def history_csv(round: Round) -> Iterator[str]:
+def history_csv(round: Round, *, hides_ids: bool = False) -> Iterator[str]:
     """Every score that was ever saved, with the wording that it saw, and whether it counts today."""
     versions = ["revision", "prompt_version", "guidelines_version", "saved_at"]
     names = {each.key: each.name for each in round.categories}
     revisions = Revision.objects.filter(rating__seat__round=round).order_by("rating_id", "revision")
     rows = revisions.values_list(
-        *("rating__prompt__source_id", "rating__seat__member__pseudonym", "scores"),
+        *(known_id("rating__prompt__", hides_ids=hides_ids), "rating__seat__member__pseudonym", "scores"),
         *("rating__scores", "rating__revision", "rating__prompt__is_retired", *versions),
     )
     yield csv_lines([["prompt_id", "annotator", "category", "score", "counts", *versions]])

@@ -1,6 +1,8 @@
+import html
 import re
 from functools import lru_cache
 
+from django.utils.html import strip_tags
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
@@ -23,6 +25,11 @@ _markdown.core.ruler.push("directions", _give_directions)
 @lru_cache(maxsize=256)
 def to_html(text: str) -> SafeString:
     return mark_safe(_markdown.render(text))
+
+
+def to_plain(text: str) -> str:
+    """The words without their markup, for a heading or a list."""
+    return html.unescape(strip_tags(_markdown.render(text)))
 
 
 def literal(text: str) -> str:

@@ -10,6 +10,7 @@ from uuid import UUID
 from django.db.models import F, QuerySet, Sum
 from django.utils import timezone
 
+from analysis.plurals import counted
 from annotation.models import Enrolment, Member, Participant, QualificationAnswer, Revision, Round, Seat
 from annotation.queries.export import csv_lines
 from annotation.queries.settled import Purpose, marks, settled_prompts
@@ -141,7 +142,7 @@ def _checks(round: Round) -> defaultdict[int, _Checked]:
 def _excluded_for(enrolment: Enrolment, seat: Seat, checks_failed: int) -> str:
     reasons = ["by a coordinator"] if seat.member.is_excluded else []
     if checks_failed > enrolment.failed_checks_allowed:
-        reasons.append(f"failed {checks_failed} attention check{'s' if checks_failed > 1 else ''}")
+        reasons.append(f"failed {counted(checks_failed, 'attention check')}")
     # Ratings that came without a time count as having taken none.
     if enrolment.fewest_seconds and seat.seconds < enrolment.fewest_seconds * seat.rated:
         reasons.append(f"took {seat.seconds / seat.rated:.1f} s a screen")

@@ -1,10 +1,13 @@
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet, TextField, Value
+from django.db.models.expressions import Combinable
 from django.db.models.fields.json import KeyTextTransform
+from django.db.models.functions import Cast, Concat
 from django.db.models.lookups import IContains
 
 from analysis.data.prompt import TEXT_FIELD, PromptFields, PromptRow
 from annotation.errors import NotFound
 from annotation.models import Prompt, Round, Study
+from annotation.models.prompts import OPAQUE_PREFIX
 from annotation.queries.markdown import to_html
 
 
@@ -12,6 +15,13 @@ def find_prompt(study: Study, source_id: str) -> Prompt:
     if "\0" not in source_id and (prompt := study.prompts.filter(source_id=source_id).first()):
         return prompt
     raise NotFound("This study has no such prompt.")
+
+
+def known_id(path: str = "", *, hides_ids: bool) -> Combinable:
+    """A prompt's id as the reader may know it. `path` leads to the prompt, as "prompt__" does."""
+    if hides_ids:
+        return Concat(Value(OPAQUE_PREFIX), Cast(f"{path}pk", TextField()), output_field=TextField())
+    return F(f"{path}source_id")
 
 
 def search_prompts(study: Study, words: str, *, in_ids: bool) -> QuerySet[Prompt]:

@@ -22,6 +22,8 @@ class Sides:
         """Only where every question on the screen chooses a side: any other might be about one of them."""
         if not round.study.is_side_by_side or not _is_turned(member, prompt_id):
             return cls()
+        if block >= round.block_count:  # Its categories have been dropped since it was scored.
+            return cls()
         on_screen = round.blocks[block]
         if not all_choose_a_side(category.scale for category in on_screen):
             return cls()
@@ -51,8 +53,7 @@ class Sides:
 
 def saw_sides_swapped(rating: Rating, round: Round) -> bool:
     """Its scores were turned back when they were stored, but its note is in its writer's own terms."""
-    is_still_asked = rating.block < len(round.blocks)
-    return is_still_asked and Sides.of(rating.seat.member, round, rating.prompt_id, rating.block).are_swapped
+    return Sides.of(rating.seat.member, round, rating.prompt_id, rating.block).are_swapped
 
 
 def all_choose_a_side(scales: Iterable[Scale]) -> bool:

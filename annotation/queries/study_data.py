@@ -11,8 +11,10 @@ from numpy.typing import NDArray
 from analysis.data.ratings import MISSING, Ratings
 from analysis.data.scale import CANNOT_TELL, Score
 from analysis.data.study import Presentation, StudyData
+from annotation.access.blinding import hides_ids_in_pages
 from annotation.access.roles import require_no_change_under_way
 from annotation.models import Member, Prompt, Round, RoundCategory, Upload
+from annotation.models.prompts import without_prompt_id
 from annotation.queries.export import chunks, parse_scores, ratings_in, scores_as_text
 from annotation.queries.final_labels import final_labels
 from annotation.queries.model_data import model_data
@@ -134,6 +136,11 @@ def _ids(prompts: QuerySet[Prompt]) -> frozenset[str]:
     return frozenset(prompts.values_list("source_id", flat=True))
 
 
+def _amendments(round: Round) -> list[str]:
+    texts = round.study.amendments.values_list("text", flat=True)
+    return [without_prompt_id(text) for text in texts] if hides_ids_in_pages(round) else list(texts)
+
+
 def study_data(round: Round) -> StudyData:
     """Call inside a snapshot."""
     require_no_change_under_way(round.study)
@@ -156,7 +163,7 @@ def study_data(round: Round) -> StudyData:
             for name in study.attribute_names
         },
         checklists={each.name: each.checklist for each in round.categories if each.checklist},
-        amendments=list(study.amendments.values_list("text", flat=True)),
+        amendments=_amendments(round),
         calibrations={str(each): before_the_meeting(each) for each in earlier},
         discussed=_ids(round.prompts.filter(round_prompts__isnull=False)) if round.is_main else frozenset(),
         examples=_ids(round.prompts.filter(examples__isnull=False)) if round.is_main else frozenset(),

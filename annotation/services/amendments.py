@@ -2,6 +2,7 @@
 
 from django.db.models import QuerySet
 
+from analysis.plurals import counted
 from annotation.errors import Conflict
 from annotation.models import Member, Phase, Rating, Seat, Study
 from annotation.queries.amendments import counting
@@ -10,7 +11,7 @@ from annotation.services.workloads import shift_seats
 
 
 def amend(actor: Member, act: str) -> None:
-    """`act` follows a name, as in "retired prompt 7". Before the first score, a change is no amendment."""
+    """`act` follows a name, as in "retired prompt “7”". Before the first score, a change is no amendment."""
     log_change(actor, act)
     tell_desks(actor.study)
     note_amendment(actor.study, act)
@@ -45,7 +46,7 @@ def sent_back(count: int) -> str:
     """To end an act with."""
     if not count:
         return "which sent no screen back"
-    return f"which sent {count:,} screen{'s' if count > 1 else ''} back to be scored again"
+    return f"which sent {counted(count, 'screen')} back to be scored again"
 
 
 def shift_tallies(ratings: QuerySet[Rating], step: int) -> int:

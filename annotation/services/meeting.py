@@ -69,7 +69,7 @@ def decide_with_notes(
 def _record_decision(actor: Member, discussed: RoundPrompt, decision: str) -> list[str]:
     discussed.decision = decision
     discussed.save(update_fields=["decision"])
-    log_change(actor, f"recorded a decision on prompt {discussed.prompt}")
+    log_change(actor, f"recorded a decision on {discussed.prompt.mention}")
     is_example = discussed.prompt.examples.update(ruling=decision)
     return ["The ruling on an example has changed."] if is_example else []
 
@@ -83,7 +83,7 @@ def _add_example(actor: Member, discussed: RoundPrompt, key: str) -> list[str]:
     )
     if not is_new:
         return []
-    log_change(actor, f"made prompt {discussed.prompt} an example of {category}")
+    log_change(actor, f"made {discussed.prompt.mention} an example of {category}")
     return [f"A discussed prompt is now an example of {category}."]
 
 
@@ -91,5 +91,5 @@ def _drop_example(actor: Member, discussed: RoundPrompt) -> list[str]:
     was_example, _ = discussed.prompt.examples.all().delete()
     if not was_example:
         return []
-    log_change(actor, f"stopped using prompt {discussed.prompt} as an example")
+    log_change(actor, f"stopped using {discussed.prompt.mention} as an example")
     return ["A discussed prompt is no longer an example."]

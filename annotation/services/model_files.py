@@ -3,27 +3,28 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from django.db import IntegrityError
+from django.db.models import F, Max
 
 from analysis.data.model_answers import ModelAnswers
 from analysis.data.scale import Score, plain_number
 from analysis.errors import InputError
 from analysis.reading.model_files import read_model_files
 from analysis.reading.source import Source
-from annotation.access.blinding import is_blind
+from annotation.access.blinding import may_yet_score_main
 from annotation.access.roles import require_coordinator
 from annotation.db.bulk import insert_rows
-from annotation.db.turns import delete_in_turns, in_turns
+from annotation.db.turns import delete_in_turns
 from annotation.errors import Conflict
 from annotation.models import Member, ModelAnswer, Prompt, Round, Study
 from annotation.queries.export import chunks, parse_scores, scores_as_text
 from annotation.queries.model_members import models_from_files, prompts_for_models
 from annotation.queries.model_queue import begun_round
-from annotation.services.changes import changing_as_coordinator, log_change, outdate_dashboards
+from annotation.services.changes import changing_as_coordinator, log_change
+from annotation.services.long_changes.kinds import AddAnswers
+from annotation.services.long_changes.making import begin, complete
 from annotation.services.model_members import create_hidden_model, require_room_for_model
 
 
@@ -33,7 +34,6 @@ class Screen(NamedTuple):
     prompt_version: int
     block: int
     scores: dict[str, Score]
-    replaces: int | None = None  # the key of a stored answer, whose scores that count are among these
 
 
 @dataclass(frozen=True)
@@ -43,10 +43,9 @@ class Imported:
 
 
 def import_files(actor: Member, answers: Sequence[Source], model: str = "") -> Imported:
-    """Answers in the main round, for each model that the files name.
+    """Answers in the main round, for each model that the files name. Nothing shows until all are stored.
 
-    A new model shows only once all are stored. One that came from a file before gains the answers that it
-    lacks, so the same files finish an addition that was cut short.
+    A model that came from a file before gains the answers that it lacks.
     """
     require_coordinator(actor)
     round = begun_round(actor, Round.MAIN)
@@ -54,6 +53,7 @@ def import_files(actor: Member, answers: Sequence[Source], model: str = "") -> I
     _require_known_prompts(actor.study, found)
     by_name = {member.pseudonym.casefold(): member for member in models_from_files(actor.study)}
     earlier = {each: by_name[each.name.casefold()] for each in found if each.name.casefold() in by_name}
+    latest = {member: _latest_answer(member) for member in earlier.values()}
     further = {member: _further_screens(actor, member, round, each) for each, member in earlier.items()}
 
     with changing_as_coordinator(actor) as actor:
@@ -62,25 +62,55 @@ def import_files(actor: Member, answers: Sequence[Source], model: str = "") -> I
             if each not in earlier:
                 require_room_for_model(actor.study, each.name)
                 new[each] = create_hidden_model(actor.study)
-        # Beforehand, since even a part of these answers would count.
-        if growing := [member for member, screens in further.items() if screens]:
-            log_change(actor, "uploaded further answers of", *growing)
+        holders = {member: create_hidden_model(actor.study) for member in further if further[member]}
+    change = AddAnswers(
+        moves=[(holder.pk, member.pk) for member, holder in holders.items()],
+        count=sum(map(len, further.values())),
+    )
     try:
         for each, member in new.items():
             store_answers(member, round, each)
-        for member in growing:
-            _add_screens(member, round, further[member])
+        for member, holder in holders.items():
+            _insert(holder, round, further[member])
         with changing_as_coordinator(actor) as actor:
             for each, member in new.items():
-                require_room_for_model(actor.study, each.name)
-                member.pseudonym, member.status = each.name, Member.Status.ACTIVE
-                member.save(update_fields=["pseudonym", "status"])
-                log_change(actor, "uploaded the answers of", member)
-            outdate_dashboards(actor.study)
+                _show(actor, member, each.name)
+            for member in holders:
+                _require_unchanged(member, latest[member])
+                log_change(actor, "uploaded further answers of", member)
+            if holders:
+                begin(actor, change)
     except Exception:
-        delete_in_turns(Member.objects.filter(pk__in=[member.pk for member in new.values()]))
+        _delete([*new.values(), *holders.values()])
         raise
+    complete(actor.study, change)
+    _delete(holders.values())
     return Imported([new.get(each) or earlier[each] for each in found], list(earlier.values()))
+
+
+def _show(actor: Member, hidden: Member, name: str) -> None:
+    require_room_for_model(actor.study, name)
+    hidden.pseudonym, hidden.status = name, Member.Status.ACTIVE
+    hidden.save(update_fields=["pseudonym", "status"])
+    log_change(actor, "uploaded the answers of", hidden)
+
+
+def _delete(hidden: Iterable[Member]) -> None:
+    delete_in_turns(Member.objects.filter(pk__in=[member.pk for member in hidden]))
+
+
+def _latest_answer(model: Member) -> int | None:
+    return model.answers.aggregate(latest=Max("pk"))["latest"]
+
+
+def _require_unchanged(model: Member, latest_answer: int | None) -> None:
+    if not Member.objects.filter(pk=model.pk, status=Member.Status.ACTIVE).exists():
+        raise Conflict(f"The model {model.pseudonym!r} has been removed from the study.")
+    if _latest_answer(model) != latest_answer:
+        raise Conflict(
+            f"Other answers of {model.pseudonym!r} were being stored at the same time, so these were not. "
+            "Upload these files again."
+        )
 
 
 def _require_known_prompts(study: Study, found: Sequence[ModelAnswers]) -> None:
@@ -103,18 +133,22 @@ def _require_known_prompts(study: Study, found: Sequence[ModelAnswers]) -> None:
 def _further_screens(actor: Member, model: Member, round: Round, answers: ModelAnswers) -> list[Screen]:
     """Those with a score that the model lacks. None may change, or it could try again under one name."""
     held, names = _scores_held(model, round), {each.key: each.name for each in round.categories}
-    further, changes = [], []
+    further, repeats, changes = [], 0, []
     for screen in _screens(answers, round):
-        stored, kept = held.get((screen.prompt_id, screen.block), (None, {}))
-        changes += [
-            (screen.source_id, names[key])
-            for key, score in screen.scores.items()
-            if key in kept and score != kept[key]
-        ]
-        if screen.scores.keys() - kept.keys():
-            further.append(screen._replace(scores=screen.scores | kept, replaces=stored))
-    # A refusal would let someone who is blind find out the stored scores by guessing. Those just stay.
-    if changes and not is_blind(actor):
+        kept = held.get((screen.prompt_id, screen.block), {})
+        repeated = [key for key in screen.scores if key in kept]
+        repeats += len(repeated)
+        changes += [(screen.source_id, names[key]) for key in repeated if screen.scores[key] != kept[key]]
+        if len(repeated) < len(screen.scores):
+            further.append(screen._replace(scores=screen.scores | kept))
+    # Being told whether they differ would let someone find out the stored scores by guessing.
+    if repeats and may_yet_score_main(actor):
+        remedy = "" if actor.annotates else ", or open its answers once on the Models page"
+        raise Conflict(
+            f"These files repeat {repeats:,} of the answers that {model.pseudonym!r} has given, and those "
+            f"are hidden from you while you may still score. Nothing was stored. Take them out{remedy}."
+        )
+    if changes:
         prompt, category = changes[0]
         raise Conflict(
             f"These files would change {len(changes):,} of the answers that {model.pseudonym!r} has given, "
@@ -124,37 +158,18 @@ def _further_screens(actor: Member, model: Member, round: Round, answers: ModelA
     return further
 
 
-def _scores_held(model: Member, round: Round) -> dict[tuple[int, int], tuple[int, dict[str, Score]]]:
-    """By prompt and block: the stored answer's key, and its scores that no change of meaning took out."""
+def _scores_held(model: Member, round: Round) -> dict[tuple[int, int], dict[str, Score]]:
+    """By prompt and block: the stored scores that no change of meaning took out."""
     since = {each.key: each.category.meaning_version for each in round.categories}
-    versions = ["prompt_version", "prompt__meaning_version", "guidelines_version"]
-    rows = model.answers.filter(round=round).values_list("pk", "prompt", "block", *versions, scores_as_text())
+    answers = model.answers.filter(round=round, prompt_version__gte=F("prompt__meaning_version"))
     held = {}
-    for chunk in chunks(rows):
-        for row, scores in zip(chunk, parse_scores(row[-1] for row in chunk), strict=True):
-            pk, prompt, block, wording, meaning, guidelines, _ = row
-            counting = [key for key in since if key in scores and guidelines >= since[key]]
-            held[prompt, block] = (pk, {key: scores[key] for key in counting} if wording >= meaning else {})
+    for chunk in chunks(answers.values_list("prompt", "block", "guidelines_version", scores_as_text())):
+        parsed = parse_scores(row[-1] for row in chunk)
+        for (prompt, block, guidelines, _), scores in zip(chunk, parsed, strict=True):
+            held[prompt, block] = {
+                key: scores[key] for key in since if key in scores and guidelines >= since[key]
+            }
     return held
-
-
-def _add_screens(model: Member, round: Round, screens: list[Screen]) -> None:
-    try:
-        in_turns(screens, partial(_replace, model, round), doing="Storing model answers")
-    except IntegrityError as error:
-        raise Conflict(
-            f"Other answers of {model.pseudonym!r} were being stored at the same time. "
-            "Upload these files again, to add what it still lacks."
-        ) from error
-
-
-def _replace(model: Member, round: Round, screens: list[Screen]) -> None:
-    """One transaction. A row that another upload has stored meanwhile has a new key, so it stays."""
-    # Locked, so that a removal of the model finds every row that it has to delete.
-    if not Member.objects.select_for_update().filter(pk=model.pk, status=Member.Status.ACTIVE).first():
-        raise Conflict(f"The model {model.pseudonym!r} has been removed from the study.")
-    ModelAnswer.objects.filter(pk__in=[screen.replaces for screen in screens if screen.replaces]).delete()
-    _insert(model, round, screens)
 
 
 def store_answers(model: Member, round: Round, answers: ModelAnswers) -> None:

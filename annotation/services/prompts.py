@@ -39,10 +39,10 @@ def edit_prompt(
             require_rescorable(study)
             prompt.meaning_version = prompt.version
             outcome = sent_back(send_back(affected_ratings(study, prompt=prompt)))
-            amend(actor, f"changed the meaning of prompt {source_id}, {outcome}")
+            amend(actor, f"changed the meaning of {prompt.mention}, {outcome}")
             update_workloads(study)
         else:
-            amend(actor, f"corrected the wording of prompt {source_id}, keeping its scores")
+            amend(actor, f"corrected the wording of {prompt.mention}, keeping its scores")
         prompt.save(update_fields=["fields", "version", "meaning_version"])
         if prompt.examples.exists():
             publish_changes(actor, "The wording of an example has changed.")
@@ -81,5 +81,5 @@ def _set_retired(actor: Member, source_id: str, *, is_retired: bool) -> Prompt:
         shift_tallies(prompt.ratings.filter(is_sent_back=False), -1 if is_retired else +1)
         shift_queues(study.prompts.filter(pk=prompt.pk), -1 if is_retired else +1)
         recount_prompts(study)
-        amend(actor, f"{'retired' if is_retired else 'restored'} prompt {source_id}")
+        amend(actor, f"{'retired' if is_retired else 'restored'} {prompt.mention}")
         return prompt

@@ -7,9 +7,11 @@ from typing import Any
 from analysis import limits
 from analysis.data.prompt import PromptRow
 from analysis.errors import InputError
+from annotation.access.blinding import hides_ids_from
 from annotation.access.enrolment import require_recruiter
 from annotation.errors import Conflict, NotFound
 from annotation.models import Member, Prompt, SettledPrompt, Study
+from annotation.queries.prompts import known_id
 from annotation.queries.settled import Purpose
 from annotation.queries.shares import position_count
 from annotation.services.adding_prompts import store_prompts
@@ -28,7 +30,8 @@ def add_qualification_prompt(
     with changing_as_coordinator(actor) as actor:
         study = actor.study
         _check(actor, Purpose.QUALIFICATION, answer)
-        prompt = study.prompts.filter(source_id=source_id).first()
+        known = study.prompts.alias(known_as=known_id(hides_ids=hides_ids_from(actor)))
+        prompt = known.filter(known_as=source_id).first()
         if prompt is None:
             raise InputError(f"This study has no prompt with the id {source_id!r}.")
         if study.settled_prompts.filter(prompt=prompt).exists():
@@ -36,7 +39,7 @@ def add_qualification_prompt(
         settled = study.settled_prompts.create(
             prompt=prompt, purpose=Purpose.QUALIFICATION, answer=answer, tolerance=tolerance, ruling=ruling
         )
-        _note(actor, f"added prompt {source_id} to the qualification")
+        _note(actor, f"added {prompt.mention} to the qualification")
         return settled
 
 

@@ -14,13 +14,15 @@ from django.utils.text import Truncator
 from django.utils.timesince import timesince, timeuntil
 
 from annotation.models import Prompt, Study
-from annotation.queries.markdown import literal, to_html
+from annotation.models.prompts import without_prompt_id
+from annotation.queries.markdown import literal, to_html, to_plain
 from annotation.queries.model_members import models_in
 from annotation.queries.sides import saw_sides_swapped
 
 register = template.Library()
 register.filter("markdown", to_html)
 register.filter("literal", literal)
+register.filter(without_prompt_id)
 
 
 @register.filter
@@ -58,7 +60,10 @@ def short_text(prompt: Prompt, length: int) -> str:
     """Enough to know a prompt by. Several fields share the room, since prompts may share their first one."""
     texts = [prompt.fields[column] for column in prompt.study.columns if prompt.fields.get(column)]
     share = length // max(len(texts), 1)
-    return " · ".join(Truncator(" ".join(text[: 4 * share].split())).chars(share) for text in texts)
+    starts = [text[: 4 * share] for text in texts]
+    if prompt.study.is_markdown:
+        starts = [to_plain(start) for start in starts]
+    return " · ".join(Truncator(" ".join(start.split())).chars(share) for start in starts)
 
 
 register.filter(saw_sides_swapped)

@@ -16,6 +16,7 @@ from django.views.generic.edit import FormMixin
 from rest_framework.serializers import Serializer
 
 from analysis.errors import InputError
+from annotation.access.blinding import hides_ids_from
 from annotation.access.roles import membership, require_active, require_coordinator, require_study_creator
 from annotation.errors import Conflict
 from annotation.models import Member, Round, User
@@ -74,6 +75,10 @@ class StudyPage(PrivatePage):
         return membership(self.user, self.kwargs["slug"])
 
     @cached_property
+    def hides_ids(self) -> bool:
+        return hides_ids_from(self.member)
+
+    @cached_property
     def rounds(self) -> list[Round]:
         """Those worth a tab: calibration rounds in order, then the main round."""
         study = self.member.study
@@ -88,6 +93,7 @@ class StudyPage(PrivatePage):
         return super().get_context_data(**kwargs) | {
             "member": self.member,
             "study": study,
+            "hides_ids": self.hides_ids,
             "calibration": study.latest_calibration and study.latest_calibration.slug,
         }
 

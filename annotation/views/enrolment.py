@@ -160,9 +160,11 @@ class QualificationPrompts(_SettledPage):
         return next((row for row in self.suggestions if str(row.pk) == self.request.GET.get("from")), None)
 
     def get_initial(self) -> dict[str, Any]:
-        return (
-            {"source_id": self.chosen.prompt.source_id, "ruling": self.chosen.decision} if self.chosen else {}
-        )
+        if self.chosen is None:
+            return {}
+        prompt = self.chosen.prompt
+        known_as = prompt.annotators_id if self.hides_ids else prompt.source_id
+        return {"source_id": known_as, "ruling": self.chosen.decision}
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(**kwargs) | {

@@ -7,7 +7,7 @@ from django.shortcuts import redirect
 
 from analysis.data.scale import Relevance
 from analysis.data.sides import mirrored_labels
-from annotation.access.blinding import hides_ids_from, reveal_to_staff
+from annotation.access.blinding import reveal_to_staff
 from annotation.access.roles import membership
 from annotation.errors import NotFound
 from annotation.inputs.reports import REQUESTS, ReportRequest, scorers
@@ -64,7 +64,7 @@ class NewReport(FormPage, PageWithScores):
 
     def _offer_attributes(self, form: InputForm) -> None:
         names = self.member.study.attribute_names
-        if not names or hides_ids_from(self.member):
+        if not names or self.hides_ids:
             del form.fields["by"]
             return
         field = form.fields["by"]

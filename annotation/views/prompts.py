@@ -6,8 +6,8 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.utils.text import capfirst
 
+from analysis.plurals import counted
 from analysis.reading.prompts import read_prompts
-from annotation.access.blinding import hides_ids_from
 from annotation.errors import NotFound
 from annotation.inputs.amendments import Headings, MorePrompts, PromptEdit
 from annotation.inputs.fields import Line, Text
@@ -24,9 +24,6 @@ from annotation.views.forms import InputForm
 class PromptPage(CoordinatorPage):
     tab = "prompts"
 
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(**kwargs) | {"hides_ids": hides_ids_from(self.member)}
-
 
 class Prompts(PromptPage):
     template_name = "amendments/prompts.html"
@@ -41,7 +38,7 @@ class Prompts(PromptPage):
         study, words = self.member.study, self.request.GET.get("search", "").replace("\0", "").strip()
         return super().get_context_data(**kwargs) | {
             "words": words,
-            "page": self.paginate(search_prompts(study, words, in_ids=not hides_ids_from(self.member))),
+            "page": self.paginate(search_prompts(study, words, in_ids=not self.hides_ids)),
             "has_named_fields": bool(fields_to_read(study)),
             "add_form": InputForm(MorePrompts),
             "headings_form": self.headings_form(),
@@ -55,7 +52,7 @@ class AddPrompts(FormAction, Prompts):
     def form_valid(self, form: InputForm) -> HttpResponse:
         rows = read_prompts(form.cleaned_data["prompts"], fields_to_read(self.member.study))
         count = add_prompts(self.member, rows)
-        return self.done(f"The main round has {count:,} more prompt{'s' if count > 1 else ''}.")
+        return self.done(f"The main round has {counted(count, 'more prompt')}.")
 
 
 class ChangeHeadings(FormAction, Prompts):

@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from analysis.render.descriptions import DESCRIPTIONS
-from annotation.access.blinding import hides_ids_from, reveal_report
+from annotation.access.blinding import has_ids_in_files, reveal_report
 from annotation.access.roles import memberships
 from annotation.models import Member, Report
 from annotation.queries.health import job_trouble
@@ -22,6 +22,7 @@ class ReportPage(PageWithScores):
         version = report.finished_at.isoformat() if report.finished_at else ""
         # The page's poll names what it has, so that an unchanged report is not sent again.
         is_shown = self.request.headers.get("X-Shown-Version") == version
+        has_files_hidden = self.hides_ids and has_ids_in_files(report)
         return {
             "report": report,
             "round": report.round,
@@ -29,6 +30,7 @@ class ReportPage(PageWithScores):
             "is_shown": is_shown,
             "content": None if is_shown else dashboard_html(report),
             "files": {name: DESCRIPTIONS.get(name, "") for name in file_names(report)},
+            "has_files_hidden": has_files_hidden,
             "trouble": job_trouble(report),
         }
 
@@ -40,7 +42,7 @@ class Dashboard(ReportPage):
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         report = reports.dashboard(self.member, self.kwargs["round"])
         # A poll does not redraw the offer, and so need not search the prompts for it.
-        offers_systems = "X-Refresh" not in self.request.headers and not hides_ids_from(self.member)
+        offers_systems = "X-Refresh" not in self.request.headers and not self.hides_ids
         return super().get_context_data(**kwargs) | {
             **self.describe(report),
             "is_behind": report.data_version != data_version(report.round),

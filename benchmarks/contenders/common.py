@@ -19,6 +19,7 @@ class Figures:
     one_client: Load
     crowd: Load
     save_and_next: Load | None
+    as_its_page_does: Load | None
     import_prompts: float
     export: float
     dashboard: float | None

@@ -30,7 +30,8 @@ def measure(settings: dict[str, str]) -> Figures:
             assert study.export("main").count("\n") == 1 + len(result.latencies) * common.CATEGORIES
             return result
 
-        loads = load(Annotator.save, 1), load(Annotator.save, CROWD), load(Annotator.save_and_next, CROWD)
+        steps = Annotator.save, Annotator.save_and_next, Annotator.save_as_the_desk_does
+        loads = [load(Annotator.save, 1), *(load(step, CROWD) for step in steps)]
         study, people = open_study(site, PANEL)
         closed_loop(people, Annotator.save, PROMPTS)
         coordinator = signed_in(site, study.keys["coordinator"]["link"])

@@ -80,4 +80,4 @@ def measure(peers: Path) -> Figures:
         assert admin.call("POST", "/admin/api/export", {"format": "csv"})["success"]
         export = seconds(lambda: admin.call("POST", "/admin/api/export", {"format": "csv"}), 5)
         dashboard = seconds(lambda: admin.send("GET", "/admin/iaa"), 5)
-    return Figures(one_client, crowd, onwards, start_with_many, export, dashboard, start)
+    return Figures(one_client, crowd, onwards, onwards, start_with_many, export, dashboard, start)

@@ -1,16 +1,11 @@
 // Fetches a form's download, so that the page can show that it is being made, or why it was refused.
+import { showProblem } from "./notices.js";
+
 const form = document.querySelector("form[data-download]");
 
 async function save(response) {
   const address = URL.createObjectURL(await response.blob());
   Object.assign(document.createElement("a"), { href: address, download: form.dataset.download }).click();
-}
-
-function refuse(message) {
-  const notice = Object.assign(document.createElement("p"), { className: "notice bad", textContent: message });
-  notice.setAttribute("role", "alert");
-  document.getElementById("notices").replaceChildren(notice);
-  notice.scrollIntoView({ block: "center" });
 }
 
 form.addEventListener("submit", async (event) => {
@@ -21,9 +16,9 @@ form.addEventListener("submit", async (event) => {
   try {
     const response = await fetch(`${form.action}?${new URLSearchParams(new FormData(form))}`);
     if (response.ok) await save(response);
-    else refuse((await response.json()).error.message);
+    else showProblem((await response.json()).error.message);
   } catch {
-    refuse("The download did not get through. Please try again.");
+    showProblem("The download did not get through. Please try again.");
   }
   form.ariaBusy = null;
 });

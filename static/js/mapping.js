@@ -1,12 +1,8 @@
 // Sends each change to the mapping at once, and shows the new reading in place.
+import { showProblem } from "./notices.js";
+
 const main = document.querySelector("main");
 const byId = (id) => document.getElementById(id);
-
-function say(text) {
-  const notice = Object.assign(document.createElement("p"), { className: "notice bad", textContent: text });
-  notice.role = "alert";
-  byId("notices").replaceChildren(notice);
-}
 
 function show(page, focused) {
   const opened = [...byId("mapping").querySelectorAll("details[open]")].map((each) => each.id);
@@ -46,7 +42,7 @@ async function send(button) {
   } catch {
     form.reset();
     byId("summary").textContent = summary;
-    say("That change did not reach the server. Check your connection, and make it again.");
+    showProblem("That change did not reach the server. Check your connection, and make it again.");
   } finally {
     form.inert = false;
     main.removeAttribute("data-reading");

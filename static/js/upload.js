@@ -1,17 +1,11 @@
 // Posts a form without leaving the page, so that the chosen files survive a preview or an error.
 import { csrfToken } from "./desk/saving/server.js";
+import { showProblem } from "./notices.js";
 
 const form = document.querySelector("form[enctype]");
-const notices = document.getElementById("notices");
-
-function say(text, kind) {
-  const notice = Object.assign(document.createElement("p"), { className: `notice ${kind}`, textContent: text });
-  notice.role = "alert";
-  notices.replaceChildren(notice);
-}
 
 function show(page) {
-  if (!page.querySelector("form[enctype]")) return say(page.querySelector("main p")?.textContent ?? "The upload failed.", "bad");
+  if (!page.querySelector("form[enctype]")) return showProblem(page.querySelector("main p")?.textContent ?? "The upload failed.");
   for (const part of document.querySelectorAll("[data-swap]")) part.replaceChildren(...(page.getElementById(part.id)?.childNodes ?? []));
   for (const field of form.querySelectorAll(".field [id][name]")) {
     const answered = page.getElementById(field.id);
@@ -39,10 +33,10 @@ form.addEventListener("submit", async (event) => {
     const isSignedOut = new URL(response.url).searchParams.has("next");
     if (response.redirected && !isSignedOut) return location.assign(response.url);
     page = new DOMParser().parseFromString(await response.text(), "text/html");
-    if (isSignedOut) say("You are no longer signed in. Sign in again in another tab, then try once more here.", "bad");
+    if (isSignedOut) showProblem("You are no longer signed in. Sign in again in another tab, then try once more here.");
     else show(page);
   } catch {
-    say("The upload did not get through. It may be too large, or the file may have changed: choose it again.", "bad");
+    showProblem("The upload did not get through. It may be too large, or the file may have changed: choose it again.");
   }
   form.ariaBusy = null;
   event.submitter.textContent = label;

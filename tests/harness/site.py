@@ -39,6 +39,7 @@ class Site:
         self.folder, self.program, self.port = Path(folder), program, free_port()
         self.folder.mkdir(parents=True, exist_ok=True)
         self.url = f"http://127.0.0.1:{self.port}"
+        self.certificate = None  # of a proxy that stands in front
         self.home = self.folder / "home"
         inherited = {name: value for name, value in os.environ.items() if not NOT_INHERITED.match(name)}
         # A closed port on loopback: no test reaches a publisher by accident.
@@ -80,6 +81,13 @@ class Site:
         )
         path = os.pathsep.join([str(modules), str(CHECKOUT)])
         self.environment |= {"DJANGO_SETTINGS_MODULE": "overridden", "PYTHONPATH": path}
+        return self
+
+    def behind(self, nginx):
+        """As the manual sets it up. From now on `url` is the proxy's."""
+        nginx.follow_the_manual(self.port)
+        self.url = self.environment["COMMONSCORE_URL"] = f"https://127.0.0.1:{nginx.port}"
+        self.certificate = nginx.certificate
         return self
 
     def copy_empty_store(self):
@@ -131,8 +139,9 @@ class Site:
 
     def client(self, token, path=""):
         headers = {"Authorization": f"Bearer {token}"}
+        trust = ssl.create_default_context(cafile=self.certificate) if self.certificate else NO_TLS
         self.clients.append(
-            httpx.Client(base_url=f"{self.url}/api/v1/{path}", headers=headers, timeout=120, verify=NO_TLS)
+            httpx.Client(base_url=f"{self.url}/api/v1/{path}", headers=headers, timeout=120, verify=trust)
         )
         return self.clients[-1]
 

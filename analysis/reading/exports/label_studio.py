@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from analysis.plurals import counted
 from analysis.reading.exports.choices import ticked_cell
 from analysis.reading.keys import combinations
 from analysis.reading.records import Record, Records, is_list_of_objects, json_in, records_table
-from analysis.reading.table import Column, Export, Table, counted, listed
+from analysis.reading.table import Column, Export, Table, listed
 
 _TOOL = "Label Studio"
 _ID, _ANNOTATOR = "id", "annotator"

@@ -6,10 +6,11 @@ from itertools import chain
 
 import numpy as np
 
+from analysis.plurals import counted
 from analysis.reading import names
 from analysis.reading.exports import label_studio, mechanical_turk, potato, surveys
 from analysis.reading.records import Record, Records, is_list_of_objects, records_table
-from analysis.reading.table import Table, counted
+from analysis.reading.table import Table
 
 LIST = "from_list"  # the column that says which of a record's lists a row came from
 _RECORD = "record"

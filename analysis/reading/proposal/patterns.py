@@ -8,12 +8,13 @@ from itertools import pairwise
 
 import numpy as np
 
+from analysis.plurals import counted
 from analysis.reading import names
 from analysis.reading.proposal.spare import Spare
 from analysis.reading.question import Choice, Proposal
 from analysis.reading.ratings.pattern import common_start, compile_pattern
 from analysis.reading.ratings.roles import find_roles
-from analysis.reading.table import Column, counted, listed, quoted
+from analysis.reading.table import Column, listed, quoted
 
 _FORMS = ("A [B]", "A - B", "A: B", "A_B", "A.B", "A-B", "A B", "A/B", "AB")
 _COMPARED_ROWS = 2_000

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from analysis.plurals import counted
 from analysis.reading import names
 from analysis.reading.exports.recognise import LIST
 from analysis.reading.keys import combinations
@@ -11,7 +12,7 @@ from analysis.reading.question import Choice, Proposal
 from analysis.reading.ratings.collect import Collected
 from analysis.reading.ratings.gather import Answers
 from analysis.reading.ratings.layout import Layout
-from analysis.reading.table import Column, Table, counted, listed, quoted
+from analysis.reading.table import Column, Table, listed, quoted
 
 _BAD = re.compile(
     r"reject|spam|invalid|exclu|cancel|discard|preview|survey test|taint|returned|timed.out|skip"

@@ -11,6 +11,7 @@ from analysis import limits
 from analysis.data.scale import PAPER_SCALE, YES_NO, Nominal, Ordered, Scale, plain_number
 from analysis.datasets import gordon_hobbs
 from analysis.errors import SHOWN_PROBLEMS, InputError
+from analysis.plurals import counted
 from analysis.reading import names
 from analysis.reading.cells import answer_key, named_number
 from analysis.reading.options import ANY_LABELS, ANY_NUMBERS, declared_scale
@@ -28,7 +29,7 @@ from analysis.reading.ratings.levels import (
     resolve_scale,
     scored_cells,
 )
-from analysis.reading.table import counted, listed, quoted
+from analysis.reading.table import listed, quoted
 
 _NO_ANSWER = {
     "na",

@@ -8,6 +8,7 @@ import numpy as np
 from analysis.data.model_answers import is_named_like_a_model
 from analysis.data.ratings import MISSING, Ratings
 from analysis.data.scale import YES_NO, Ordered, Scale
+from analysis.plurals import counted
 from analysis.reading import names
 from analysis.reading.cells import answer_key
 from analysis.reading.options import ReadOptions
@@ -16,7 +17,7 @@ from analysis.reading.ratings.collect import Collected
 from analysis.reading.ratings.gather import Answers
 from analysis.reading.ratings.layout import Layout
 from analysis.reading.ratings.levels import UNSURE, counts_by_place, reserved_levels
-from analysis.reading.table import Column, counted, listed, quoted
+from analysis.reading.table import Column, listed, quoted
 
 _LISTED = 40
 

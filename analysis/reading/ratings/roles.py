@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from analysis.plurals import counted
 from analysis.reading import names
 from analysis.reading.cells import answer_key
 from analysis.reading.options import ReadOptions
-from analysis.reading.table import Column, Table, counted, listed, quoted
+from analysis.reading.table import Column, Table, listed, quoted
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from analysis.data.scale import YES_NO
+from analysis.plurals import counted
 from analysis.report.diagnosis.dividing import leading, leading_in_sample, scatter
 from analysis.report.diagnosis.model import Case, Finding, Swaps
 from analysis.report.diagnosis.people import answer_rates, less_close
 from analysis.report.diagnosis.team import FEWEST_TO_SUSPECT, Team
 from analysis.report.sufficiency import FEWEST_POSITIVES
 from analysis.report.verdicts import RELIABLE, TENTATIVE
-from analysis.report.wording import counted, listed, number, percent, span
+from analysis.report.wording import listed, number, percent, span
 from analysis.statistics.alpha import alpha, coincidences
 from analysis.statistics.habits.unrelated import LARGEST_SHARE
 from analysis.statistics.pairs import LARGEST_PANEL

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from analysis.plurals import counted
 from analysis.report.diagnosis.dividing import distance, excess, leading, leading_in_sample
 from analysis.report.diagnosis.model import Case, Diagnosis
 from analysis.report.diagnosis.team import Team
 from analysis.report.sufficiency import FEWEST_GROUPS, FEWEST_POSITIVES
 from analysis.report.verdicts import TENTATIVE
-from analysis.report.wording import counted, number
+from analysis.report.wording import number
 from analysis.statistics.proportions import Z
 from analysis.statistics.scores import Scores
 

@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from analysis.data.ratings import Ratings
+from analysis.plurals import counted
 from analysis.report.sufficiency import FEWEST_FOR_ANOTHER_TEAM, TOO_LITTLE, shortfall
 from analysis.report.tables import TABLES
-from analysis.report.wording import counted, number
+from analysis.report.wording import number
 from analysis.statistics.arrays import Floats, Indexes
 from analysis.statistics.scores import Scores
 from analysis.statistics.variance import (

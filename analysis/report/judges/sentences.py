@@ -5,13 +5,14 @@ from collections.abc import Iterator
 import pandas as pd
 
 from analysis.data.model_answers import MODEL_LABELLED, is_named_like_a_model
+from analysis.plurals import counted
 from analysis.report.judges.rest import CORRECTED, NO_SAMPLE
 from analysis.report.judges.verdicts import FAILS, PASSES, WEAK_STANDARD
 from analysis.report.model import Report
 from analysis.report.sufficiency import TOO_LITTLE
 from analysis.report.systems import WIN_RATE
 from analysis.report.verdicts import TENTATIVE
-from analysis.report.wording import counted, listed
+from analysis.report.wording import listed
 from analysis.statistics.alt_test import FEWEST_PROMPTS, PASS_MARK
 
 MOST_SENTENCES = 8

@@ -3,15 +3,17 @@
 import random
 import uuid
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import ClassVar
 
 from django.db.models import F, QuerySet, TextField
 from django.db.models.functions import Cast, Length
 
+from analysis.plurals import counted
 from annotation.db.bulk import without_key
 from annotation.db.turns import all_ids
-from annotation.models import Prompt, Rating, Round, Study
+from annotation.models import ModelAnswer, Prompt, Rating, Round, Study
 from annotation.queries.amendments import affected_ratings, counting
 from annotation.queries.model_members import unscored_prompts
 from annotation.queries.shares import position_count
@@ -71,7 +73,7 @@ class AddPrompts(LongChange):
         return _prompts_with(waiting).update(study=study, is_retired=self.is_for_models, sampling=sampling)
 
     def act(self) -> str:
-        return f"added {_counted(self.done)}{' for models to label' if self.is_for_models else ''}"
+        return f"added {counted(self.done, 'prompt')}{' for models to label' if self.is_for_models else ''}"
 
 
 class LeaveToModels(LongChange):
@@ -91,7 +93,7 @@ class LeaveToModels(LongChange):
         return count
 
     def act(self) -> str:
-        return f"set aside {_counted(self.done)} for models to label" if self.done else ""
+        return f"set aside {counted(self.done, 'prompt')} for models to label" if self.done else ""
 
 
 @dataclass(kw_only=True)
@@ -148,7 +150,45 @@ class SendCategoryBack(LongChange):
         return f"changed {self.subject} in meaning, {sent_back(self.done)}"
 
 
-KINDS = {kind.__name__: kind for kind in (AddPrompts, LeaveToModels, DrawSample, SendCategoryBack)}
+@dataclass(kw_only=True)
+class AddAnswers(LongChange):
+    """Models' further answers wait with hidden models. Each replaces an earlier one to the same screen."""
+
+    doing = "Adding models' answers"
+    moves: list[tuple[int, int]]  # the keys of a hidden model, and of the one that gets its answers
+    count: int
+
+    def is_small(self, study: Study) -> bool:
+        return self.count <= FEW_ROWS
+
+    def remaining(self, study: Study) -> list[int]:
+        return all_ids(ModelAnswer.objects.filter(member__in=dict(self.moves)).order_by("pk"))
+
+    def apply(self, study: Study, ids: list[int]) -> int:
+        waiting = defaultdict(list)
+        for answer in ModelAnswer.objects.filter(pk__in=ids).values(
+            "pk", "member", "round", "block", "prompt"
+        ):
+            waiting[answer["member"], answer["round"], answer["block"]].append(answer)
+        model_of, count = dict(self.moves), 0
+        for (holder, round, block), answers in waiting.items():
+            if model := model_of.get(holder):
+                prompts = [answer["prompt"] for answer in answers]
+                ModelAnswer.objects.filter(
+                    member=model, round=round, block=block, prompt__in=prompts
+                ).delete()
+                count += ModelAnswer.objects.filter(pk__in=[answer["pk"] for answer in answers]).update(
+                    member=model
+                )
+        return count
+
+    def act(self) -> str:
+        return ""  # It is no amendment to the study, and the upload is in the audit log.
+
+
+KINDS = {
+    kind.__name__: kind for kind in (AddPrompts, LeaveToModels, DrawSample, SendCategoryBack, AddAnswers)
+}
 
 
 def _prompts_with(ids: list[int]) -> QuerySet[Prompt]:
@@ -159,7 +199,3 @@ def _prompts_with(ids: list[int]) -> QuerySet[Prompt]:
 def _shift_prompt_count(study: Study, step: int) -> None:
     """Queues are worked out from it, so it has to be right after every turn."""
     study.rounds.filter(kind=Round.Kind.MAIN).update(prompt_count=F("prompt_count") + step)
-
-
-def _counted(count: int) -> str:
-    return f"{count:,} prompt{'s' if count > 1 else ''}"

@@ -4,6 +4,7 @@ import re
 import zipfile
 from contextlib import contextmanager
 from functools import cache
+from http.cookies import SimpleCookie
 
 import pytest
 from django.core.files.base import ContentFile
@@ -136,13 +137,13 @@ class World:
 
     def requests(self, role, uses):
         """Yields each use's response in each round. Whatever it changed is undone before the next."""
-        cookies = (Client() if role == table.ANONYMOUS else browser(self.users[role])).cookies
+        client = Client() if role == table.ANONYMOUS else browser(self.users[role])
+        cookies = {name: cookie.value for name, cookie in client.cookies.items()}
         for use in uses:
             parameters = routes()[use.name][1]
             in_round = "round" in parameters or ("report" in use.name and "id" in parameters)
             for round in ("calibration", "main") if in_round else [None]:
-                client = Client()
-                client.cookies.update(cookies)
+                client.cookies = SimpleCookie(cookies)
                 with rolled_back():
                     yield use, round, self._send(client, use, self.url(use, round))
 

@@ -119,7 +119,7 @@ def test_by_default_a_release_names_nobody_and_holds_no_note_attribute_or_cycic3
     )
     assert b"Ruled. [name removed] ([address removed]) on" in files["decisions.csv"]
     assert b"- [prompt 000] (Ruled." in files["guidelines/version-2.md"]
-    assert b"corrected the wording of prompt 000" in files["amendments.csv"]
+    assert "corrected the wording of prompt “000" in files["amendments.csv"].decode()
 
 
 def test_what_is_chosen_goes_in_and_still_names_nobody(study):

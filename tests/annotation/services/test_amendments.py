@@ -53,7 +53,7 @@ def test_a_correction_keeps_the_scores_and_the_old_wording(scored):
     seen = [(row["annotator"], row["prompt_version"]) for row in rows(scored, "history.csv")]
     assert seen.count(("A", "2")) == 2 and ("B", "2") not in seen
     assert study_data(scored.rounds["main"]).amendments == [
-        "During the main round, a coordinator corrected the wording of prompt p3, keeping its scores."
+        "During the main round, a coordinator corrected the wording of prompt “p3”, keeping its scores."
     ]
 
 

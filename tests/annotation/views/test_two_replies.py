@@ -73,6 +73,21 @@ def test_adjudication_and_the_release_mark_them_too():
     assert len(notes) == 4 and notes.sides_swapped.equals(notes.note == "Left is good.")
 
 
+def test_so_does_the_export_of_details():
+    details = pd.read_csv(
+        io.StringIO(text_of(disputed().api("Coordinator", "GET", "rounds/main/details.csv")))
+    )
+    assert len(details) == 4 and details.sides_swapped.equals(details.note == "Left is good.")
+
+
+def test_a_heading_gives_a_markdown_prompt_without_its_markup():
+    trial = Trial(
+        rows=[PromptRow.plain("p", "# Is **2 < 3** & [true](https://example.org)?")], is_markdown=True
+    )
+    trial.score("A", "calibration", flagged=True)
+    assert ">Is 2 &lt; 3 &amp; true?</h2>" in page(trial, "rounds/calibration/remarks/")
+
+
 def test_a_report_shows_each_field_under_its_heading():
     trial = disputed(is_markdown=True)
     headings = [field["heading"] for field in trial.study.prompt_fields]
