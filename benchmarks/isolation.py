@@ -13,7 +13,7 @@ from multiprocessing import get_context
 from pathlib import Path
 from typing import NamedTuple
 
-from analysis.datasets.gordon_hobbs import CATEGORIES as GORDON_HOBBS
+from analysis.reading.gordon_hobbs import CATEGORIES as GORDON_HOBBS
 from benchmarks.contenders.common import PANEL, PROMPTS, prompt_text, scores
 from benchmarks.contenders.commonscore import open_study
 from benchmarks.measuring import closed_loop, duration, print_table, seconds

@@ -12,7 +12,7 @@ import pandas as pd
 
 from analysis.data.simulation import simulate_ratings, simulated_groups
 from analysis.data.study import StudyData
-from analysis.datasets.gordon_hobbs import CATEGORIES
+from analysis.reading.gordon_hobbs import CATEGORIES
 from tests.harness.site import CHECKOUT, Site
 
 

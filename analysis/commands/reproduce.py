@@ -4,8 +4,8 @@ from pathlib import Path
 
 from analysis.commands.output import show_progress, write_folder
 from analysis.errors import InputError
-from analysis.further.release.data_files import MANIFEST
-from analysis.further.release.results import REPORT_FOLDER, compute_results, differing_tables
+from analysis.release.data_files import MANIFEST
+from analysis.release.results import REPORT_FOLDER, compute_results, differing_tables
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

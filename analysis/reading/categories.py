@@ -8,9 +8,8 @@ from analysis.data.category import CategoryRow
 from analysis.data.csv_text import from_text
 from analysis.data.scale import KINDS, YES_NO, Nominal, Scale
 from analysis.data.scale_text import ordered_scale, parse_scale, with_point_names
-from analysis.datasets import gordon_hobbs
 from analysis.errors import InputError
-from analysis.reading import names
+from analysis.reading import gordon_hobbs, names
 from analysis.reading.cells import as_names, optional_texts
 from analysis.reading.files import read_tables, tables_with
 from analysis.reading.options import column_list

@@ -7,9 +7,8 @@ from analysis.data.model_answers import answered_prompts
 from analysis.data.prompt import PromptRow
 from analysis.data.scale import Scale
 from analysis.data.study import StudyData
-from analysis.datasets import gordon_hobbs
 from analysis.errors import InputError
-from analysis.reading import names
+from analysis.reading import gordon_hobbs, names
 from analysis.reading.exports.choices import with_checklists
 from analysis.reading.options import ReadOptions
 from analysis.reading.proposal.columns import propose_columns

@@ -15,8 +15,8 @@ from analysis.data.category import CategoryRow
 from analysis.data.prompt import PromptFields, PromptRow
 from analysis.data.ratings import Ratings
 from analysis.data.study import StudyData
-from analysis.further.release.data_files import MAIN, write_data
-from analysis.further.release.results import compute_results
+from analysis.release.data_files import MAIN, write_data
+from analysis.release.results import compute_results
 from analysis.render.csv_file import csv_bytes
 from analysis.version import __version__
 from annotation.db.transactions import snapshot

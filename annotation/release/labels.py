@@ -1,4 +1,4 @@
-from analysis.further.release.results import labels_csv
+from analysis.release.results import labels_csv
 from analysis.report.build import build_report
 from analysis.report.options import ReportOptions
 from annotation.db.transactions import snapshot

@@ -6,8 +6,8 @@ from importlib.resources import files
 
 from analysis.data.category import CategoryRow
 from analysis.data.scale import PAPER_SCALE, YES_NO, Ordered, Relevance, Scale
-from analysis.datasets.gordon_hobbs import scale_for
 from analysis.reading.categories import read_categories
+from analysis.reading.gordon_hobbs import scale_for
 from analysis.reading.source import Source
 
 PAPER_POINT_NAMES = (

@@ -9,10 +9,9 @@ import numpy as np
 
 from analysis import limits
 from analysis.data.scale import PAPER_SCALE, YES_NO, Nominal, Ordered, Scale, plain_number
-from analysis.datasets import gordon_hobbs
 from analysis.errors import SHOWN_PROBLEMS, InputError
 from analysis.plurals import counted
-from analysis.reading import names
+from analysis.reading import gordon_hobbs, names
 from analysis.reading.cells import answer_key, named_number
 from analysis.reading.options import ANY_LABELS, ANY_NUMBERS, declared_scale
 from analysis.reading.proposal.ordered_words import in_usual_order

@@ -7,9 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
-from analysis.datasets import gordon_hobbs
 from analysis.errors import InputError
-from analysis.reading import names
+from analysis.reading import gordon_hobbs, names
 from analysis.reading.cells import answer_key
 from analysis.reading.keys import combinations, varies_within
 from analysis.reading.options import ReadOptions, declared_scale

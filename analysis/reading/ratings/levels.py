@@ -10,9 +10,8 @@ from numpy.typing import NDArray
 from analysis import limits
 from analysis.data.ratings import MISSING
 from analysis.data.scale import CANNOT_TELL, YES_NO, Nominal, Ordered, Scale, plain_number
-from analysis.datasets import gordon_hobbs
 from analysis.errors import InputError
-from analysis.reading import names
+from analysis.reading import gordon_hobbs, names
 from analysis.reading.cells import answer_key, named_number
 from analysis.reading.options import ANY_LABELS, ReadOptions, declared_scale
 from analysis.reading.ratings.gather import Answers

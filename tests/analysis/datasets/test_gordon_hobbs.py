@@ -2,8 +2,8 @@ import csv
 from collections import Counter
 from importlib.resources import files
 
-from analysis.datasets.gordon_hobbs import CATEGORIES
 from analysis.reading.categories import read_categories
+from analysis.reading.gordon_hobbs import CATEGORIES
 from analysis.reading.prompts import read_prompts
 from analysis.reading.source import Source
 from tests.shared_data import shared

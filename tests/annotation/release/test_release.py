@@ -17,7 +17,7 @@ from analysis.data.scale_text import parse_scale
 from analysis.data.simulation import simulate_ratings
 from analysis.data.study import StudyData
 from analysis.datasets import cycic3
-from analysis.further.release.results import compute_results, differing_tables
+from analysis.release.results import compute_results, differing_tables
 from annotation.queries.systems import system_attributes
 from annotation.release.redaction import Redaction
 from annotation.services import guidelines, importing, meeting, participation, prompts, settling

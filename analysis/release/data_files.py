@@ -16,9 +16,9 @@ from analysis.data.prompt import PromptFields, PromptRow
 from analysis.data.ratings import MISSING, Ratings
 from analysis.data.scale import CANNOT_TELL
 from analysis.data.study import StudyData
-from analysis.further.release.model_files import model_score_table, read_model_scores
 from analysis.reading.categories import read_categories
 from analysis.reading.source import Source
+from analysis.release.model_files import model_score_table, read_model_scores
 from analysis.render.csv_file import csv_bytes
 from analysis.report.options import ReportOptions
 from analysis.version import __version__

@@ -6,7 +6,7 @@ import json
 import pandas as pd
 
 from analysis.data.study import StudyData
-from analysis.further.release.data_files import Files, read_data, read_options, score_table
+from analysis.release.data_files import Files, read_data, read_options, score_table
 from analysis.render.csv_file import csv_bytes
 from analysis.render.files import report_files
 from analysis.report.build import build_report
