@@ -14,7 +14,7 @@ from analysis.render.systems import system_forests
 from analysis.report import findings
 from analysis.report.consensus import consensus_rule
 from analysis.report.disputes import extremes
-from analysis.report.judges.sentences import answer_on_models, named_like_models
+from analysis.report.judges.sentences import answer_on_models, leaders, named_like_models
 from analysis.report.methods import methods, pair_rule
 from analysis.report.model import SIMULATED, Report
 from analysis.report.sufficiency import FEWEST_FOR_ANOTHER_TEAM
@@ -53,6 +53,7 @@ def dashboard_html(report: Report, *, shows_ids: bool = True) -> str:
         kappa_maps=kappa_maps(report),
         kappa_name=kappa_name(report),
         rounds=rounds_html(report.rounds),
+        leaders=leaders(report),
         system_forests=system_forests(report),
         order_effects=_tested_order_effects(report),
         label_agreement=_distinct_labels(report),

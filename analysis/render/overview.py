@@ -56,7 +56,8 @@ def overview(report: Report) -> list[OverviewRow]:
         if row["annotators"] in (*PANEL_SIZES, averages[row["category"]]["needed"]):
             panels[row["category"]].append(row)
     nominal = [measure.category for measure in report.design.measures if not measure.scale.is_ordered]
-    labels = report.labels[report.labels.category.isin(nominal)].dropna(subset="confidence")
+    by_people = report.labels.category.isin(nominal) & (report.labels.source != "model")
+    labels = report.labels[by_people].dropna(subset="confidence")
     confidence = labels.confidence.groupby(labels.category, observed=True).mean().to_dict()
     sure = (labels.confidence >= SURE).groupby(labels.category, observed=True).mean().to_dict()
     causes = _causes(report)

@@ -3,13 +3,12 @@
 A `reveal_` function writes: whoever is shown others' scores in a round can never again add to their own.
 """
 
-from collections.abc import Mapping
-from typing import Any
 from uuid import UUID
 
 from django.db.models import Exists, OuterRef, Q
 
 from annotation.access.gate import refusal_to_write
+from annotation.access.hidden_ids import draws_on_ids, has_ids_in_files, require_ids_open
 from annotation.access.roles import (
     membership,
     memberships,
@@ -22,7 +21,7 @@ from annotation.db.transactions import study_transaction
 from annotation.errors import Forbidden, NotFound, Refusal
 from annotation.models import Member, ModelAnswer, Phase, Report, Round, Seat, Study, User
 
-BLIND = "You also annotate, so {} until you lock your own round."
+BLIND = "You also annotate, so {} until you lock your own round, at the foot of Progress."
 
 
 def is_blind(member: Member) -> bool:
@@ -51,8 +50,8 @@ def look_ends_own_scoring(member: Member, round_slug: str) -> bool:
 
 
 def may_yet_score_main(member: Member) -> bool:
-    """As an annotator, or as staff who could still join as one."""
-    if member.study.phase == Phase.CLOSED or member.study.is_read_only:
+    """As an annotator, or as staff who could still join as one. A closed study can be reopened."""
+    if member.study.is_read_only:
         return False
     return not seat_in(member, Round.MAIN).is_locked if member.annotates else not has_seen_scores(member)
 
@@ -166,34 +165,3 @@ def reveal_files(member: Member, report_id: UUID) -> Report:
     if has_ids_in_files(report):
         require_ids_open(member)
     return report
-
-
-def draws_on_ids(kind: str, parameters: Mapping[str, Any]) -> bool:
-    """Whether even a report's page can show prompts' ids or attributes."""
-    return kind in (Report.Kind.CLASSIFIER, Report.Kind.REASONERS) or bool(parameters.get("by"))
-
-
-def has_ids_in_files(report: Report) -> bool:
-    return report.kind not in (Report.Kind.COMPARISON, Report.Kind.PLAN)
-
-
-def hides_ids_in_pages(round: Round) -> bool:
-    """A calibration round's report is shown at the meeting, and to staff who have the main round to score."""
-    return round.study.hides_ids and not round.is_main
-
-
-def hides_ids_from(member: Member) -> bool:
-    """Prompts' own ids and attributes, from annotators, and from staff who have the main round to score."""
-    if not member.study.hides_ids:
-        return False
-    if not member.is_staff:
-        return True
-    return member.annotates and may_yet_score_main(member)
-
-
-def require_ids_open(member: Member) -> None:
-    if hides_ids_from(member):
-        raise Forbidden(
-            "You also annotate, so prompts' ids and attributes stay hidden until you lock your main round.",
-            code="blind",
-        )

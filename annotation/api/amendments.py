@@ -4,7 +4,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from analysis.reading.prompts import read_prompts
-from annotation.access.blinding import require_ids_open
+from annotation.access.hidden_ids import require_ids_open
 from annotation.api import outputs
 from annotation.api.base import Endpoint
 from annotation.inputs import amendments as inputs

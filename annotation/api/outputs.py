@@ -7,8 +7,8 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from analysis.data.scale import KINDS
-from annotation.access.blinding import hides_ids_from
 from annotation.access.gate import working_round
+from annotation.access.hidden_ids import hides_ids_from
 from annotation.inputs.ratings import Scores
 from annotation.models import (
     ApiToken,

@@ -4,7 +4,8 @@ from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 
-from annotation.access.blinding import require_ids_open, reveal_to_staff
+from annotation.access.blinding import reveal_to_staff
+from annotation.access.hidden_ids import require_ids_open
 from annotation.api.base import Endpoint
 from annotation.api.reports import CSV, attachment
 from annotation.inputs.fields import validated

@@ -9,14 +9,8 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.access.blinding import (
-    hides_ids_from,
-    require_ids_open,
-    reveal_files,
-    reveal_report,
-    reveal_round,
-    reveal_to_staff,
-)
+from annotation.access.blinding import reveal_files, reveal_report, reveal_round, reveal_to_staff
+from annotation.access.hidden_ids import hides_ids_from, require_ids_open
 from annotation.access.roles import require_no_change_under_way, require_staff, seat_in
 from annotation.api import outputs
 from annotation.api.base import Endpoint

@@ -3,7 +3,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.access.blinding import require_ids_open
+from annotation.access.hidden_ids import require_ids_open
 from annotation.access.roles import require_staff
 from annotation.api.base import Endpoint
 from annotation.inputs.sharing import Sharing

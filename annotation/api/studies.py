@@ -2,7 +2,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.access.blinding import hides_ids_from
+from annotation.access.hidden_ids import hides_ids_from
 from annotation.access.roles import audit_log, memberships
 from annotation.api import outputs
 from annotation.api.base import Endpoint

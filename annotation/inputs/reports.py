@@ -9,7 +9,8 @@ from analysis import limits
 from analysis.errors import InputError
 from analysis.further.plan_options import PlanOptions
 from analysis.report.options import ReportOptions
-from annotation.access.blinding import draws_on_ids, require_ids_open, reveal_to_staff
+from annotation.access.blinding import reveal_to_staff
+from annotation.access.hidden_ids import draws_on_ids, require_ids_open
 from annotation.inputs.fields import Line, Uploads
 from annotation.models import Member, Report, Round
 from annotation.services.reports import request_report

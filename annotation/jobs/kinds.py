@@ -19,7 +19,7 @@ from analysis.render.plan import plan_files
 from analysis.render.reasoners import reasoner_files
 from analysis.report.build import build_report
 from analysis.report.options import ReportOptions
-from annotation.access.blinding import hides_ids_in_pages
+from annotation.access.hidden_ids import hides_ids_in_pages
 from annotation.db.files import read_files
 from annotation.models import Report, ReportFile
 from annotation.queries import guideline_text

@@ -5,13 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from django.utils.text import Truncator
-
 from analysis.data.scale import CANNOT_TELL
 from annotation.models import Example, Round, RoundCategory, Seat
 from annotation.queries import queue
 from annotation.queries.categories import described
 from annotation.queries.guideline_text import SCALE_HEADING
+from annotation.queries.prompts import example_text
 from annotation.queries.screens import Screen, rows_of, screens
 from annotation.queries.shares import expected_load
 
@@ -110,7 +109,7 @@ def _short_examples(round: Round) -> dict[str, list[str]]:
     examples = Example.objects.filter(category__study=round.study).select_related("category", "prompt__study")
     for example in examples:
         assert example.category
-        text = Truncator(str(example)).chars(EXAMPLE_LENGTH)
+        text = example_text(example, EXAMPLE_LENGTH)
         found.setdefault(example.category.key, []).append(
             f"{text} ({example.ruling})" if example.ruling else text
         )

@@ -1,9 +1,8 @@
 """Writes the guidelines page from a study's instructions, categories, scales and examples."""
 
-from django.utils.text import Truncator
-
 from annotation.models import Category, Example, Round, RoundCategory, Study
 from annotation.queries.markdown import literal
+from annotation.queries.prompts import example_text
 
 SCALE_HEADING = "## The scale"
 EXAMPLE_LENGTH = 2_000
@@ -33,7 +32,7 @@ def definition_text(category: Category) -> str:
 
 
 def example_line(example: Example) -> str:
-    text = Truncator(str(example)).chars(EXAMPLE_LENGTH)
+    text = example_text(example, EXAMPLE_LENGTH)
     return f"- {literal(f'{text} ({example.ruling})' if example.ruling else text)}"
 
 

@@ -3,12 +3,13 @@ from django.db.models.expressions import Combinable
 from django.db.models.fields.json import KeyTextTransform
 from django.db.models.functions import Cast, Concat
 from django.db.models.lookups import IContains
+from django.utils.text import Truncator
 
 from analysis.data.prompt import TEXT_FIELD, PromptFields, PromptRow
 from annotation.errors import NotFound
-from annotation.models import Prompt, Round, Study
+from annotation.models import Example, Prompt, Round, Study
 from annotation.models.prompts import OPAQUE_PREFIX
-from annotation.queries.markdown import to_html
+from annotation.queries.markdown import to_html, to_plain
 
 
 def find_prompt(study: Study, source_id: str) -> Prompt:
@@ -24,12 +25,12 @@ def known_id(path: str = "", *, hides_ids: bool) -> Combinable:
     return F(f"{path}source_id")
 
 
-def search_prompts(study: Study, words: str, *, in_ids: bool) -> QuerySet[Prompt]:
+def search_prompts(study: Study, words: str, *, hides_ids: bool) -> QuerySet[Prompt]:
     """Those with these words in their id or in a field. With no words, all."""
     prompts = study.prompts.order_by("position")
     if not words:
         return prompts
-    matches = Q(source_id__icontains=words) if in_ids else Q()
+    matches = Q(IContains(known_id(hides_ids=hides_ids), words))
     for column in study.columns:
         matches |= Q(IContains(KeyTextTransform(column, "fields"), words))
     return prompts.filter(matches)
@@ -69,3 +70,27 @@ def fields_under_headings(study: Study, prompts: list[PromptRow]) -> PromptField
 def fields_to_read(study: Study) -> list[str]:
     """What to pass to `read_prompts` for more of a study's prompts. A plain text may have any usual name."""
     return [] if study.columns == [TEXT_FIELD] else study.columns
+
+
+def field_start(prompt: Prompt, column: str, length: int = 120) -> str:
+    """On one line, and without any Markdown."""
+    start = prompt.fields.get(column, "")[: 4 * length]
+    words = (to_plain(start) if prompt.study.is_markdown else start).split()
+    return Truncator(" ".join(words)).chars(length)
+
+
+def short_text(prompt: Prompt, length: int, *, has_headings: bool = False) -> str:
+    """Enough to know a prompt by. Several fields share the room, since prompts may share their first one."""
+    fields = [field for field in prompt.study.prompt_fields if prompt.fields.get(field["column"])]
+    parts = []
+    for field in fields:
+        start = field_start(prompt, field["column"], length // len(fields))
+        parts.append(f"{field['heading']}: {start}" if has_headings and len(fields) > 1 else start)
+    return " · ".join(parts)
+
+
+def example_text(example: Example, length: int) -> str:
+    """With its fields' headings, which a ruling may speak of."""
+    if example.prompt:
+        return short_text(example.prompt, length, has_headings=True)
+    return Truncator(example.text).chars(length)

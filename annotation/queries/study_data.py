@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from analysis.data.ratings import MISSING, Ratings
 from analysis.data.scale import CANNOT_TELL, Score
 from analysis.data.study import Presentation, StudyData
-from annotation.access.blinding import hides_ids_in_pages
+from annotation.access.hidden_ids import hides_ids_in_pages
 from annotation.access.roles import require_no_change_under_way
 from annotation.models import Member, Prompt, Round, RoundCategory, Upload
 from annotation.models.prompts import without_prompt_id

@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -18,6 +19,7 @@ from analysis.data.study import StudyData
 from analysis.release.data_files import MAIN, write_data
 from analysis.release.results import compute_results
 from analysis.render.csv_file import csv_bytes
+from analysis.report.model import Report
 from analysis.version import __version__
 from annotation.db.transactions import snapshot
 from annotation.errors import Conflict
@@ -56,10 +58,12 @@ def release_zip(main: Round, choices: Choices) -> bytes:
         files |= {name: csv_bytes(table) for name, table in _records(main, choices, redact)}
         facts = _facts(main, data, choices)
     report, results = compute_results(files)
-    datasheet = render_to_string(
-        "release/datasheet.md",
-        facts | {"verdicts": report.verdicts.to_dict("records"), "compares": len(report.by) > 0},
-    )
+    facts |= {
+        "verdicts": report.verdicts.to_dict("records"),
+        "compares": len(report.by) > 0,
+        "model_labels": _model_labels(report),
+    }
+    datasheet = render_to_string("release/datasheet.md", facts)
     return _zipped({"README.md": datasheet.encode()} | files | results)
 
 
@@ -182,6 +186,25 @@ def _facts(main: Round, data: StudyData, choices: Choices) -> dict[str, Any]:
         "is_crowd": hasattr(study, "enrolment"),
         "saves": main.seats.aggregate(first=Min("first_saved_at"), last=Max("last_saved_at")),
     }
+
+
+def _model_labels(report: Report) -> list[dict[str, Any]]:
+    """For each category in which a model gave labels: how many, of how many, and its verdict."""
+    by_models = report.labels[report.labels.source == "model"]
+    if by_models.empty:
+        return []
+    totals = report.labels.category.value_counts()
+    verdicts = report.models.set_index(["category", "model"]).verdict
+    return [
+        {
+            "category": category,
+            "model": model,
+            "count": count,
+            "total": totals[category],
+            "verdict": verdicts[category, model],
+        }
+        for (category, model), count in Counter(zip(by_models.category, by_models.model, strict=True)).items()
+    ]
 
 
 def _zipped(files: dict[str, bytes]) -> bytes:

@@ -2,6 +2,7 @@ from collections.abc import Sequence
 
 from analysis.data.prompt import PromptRow
 from analysis.datasets import cycic3
+from annotation.access.hidden_ids import require_ids_open
 from annotation.access.roles import require_coordinator, require_no_change_under_way
 from annotation.db.transactions import snapshot, writing
 from annotation.errors import Conflict
@@ -16,6 +17,7 @@ from annotation.services.studies import CALIBRATION_SIZE, Setup, building_study,
 def copy_study(actor: Member, title: str) -> Member:
     """The prompts, categories, guidelines and settings as they are now; no people and no scores."""
     require_coordinator(actor)
+    require_ids_open(actor)  # The copy would show them.
     require_no_change_under_way(actor.study)
     assert actor.user is not None
     with snapshot():

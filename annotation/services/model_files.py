@@ -40,6 +40,7 @@ class Screen(NamedTuple):
 class Imported:
     models: list[Member]
     earlier: list[Member]  # those of them that the study already had
+    added: int  # the screens on which those gained a score
 
 
 def import_files(actor: Member, answers: Sequence[Source], model: str = "") -> Imported:
@@ -85,7 +86,7 @@ def import_files(actor: Member, answers: Sequence[Source], model: str = "") -> I
         raise
     complete(actor.study, change)
     _delete(holders.values())
-    return Imported([new.get(each) or earlier[each] for each in found], list(earlier.values()))
+    return Imported([new.get(each) or earlier[each] for each in found], list(earlier.values()), change.count)
 
 
 def _show(actor: Member, hidden: Member, name: str) -> None:
@@ -143,7 +144,11 @@ def _further_screens(actor: Member, model: Member, round: Round, answers: ModelA
             further.append(screen._replace(scores=screen.scores | kept))
     # Being told whether they differ would let someone find out the stored scores by guessing.
     if repeats and may_yet_score_main(actor):
-        remedy = "" if actor.annotates else ", or open its answers once on the Models page"
+        remedy = (
+            ""
+            if actor.annotates
+            else ", or first choose “See its answers” on its page, after which you cannot score"
+        )
         raise Conflict(
             f"These files repeat {repeats:,} of the answers that {model.pseudonym!r} has given, and those "
             f"are hidden from you while you may still score. Nothing was stored. Take them out{remedy}."

@@ -7,8 +7,8 @@ from typing import Any
 from analysis import limits
 from analysis.data.prompt import PromptRow
 from analysis.errors import InputError
-from annotation.access.blinding import hides_ids_from
 from annotation.access.enrolment import require_recruiter
+from annotation.access.hidden_ids import hides_ids_from
 from annotation.errors import Conflict, NotFound
 from annotation.models import Member, Prompt, SettledPrompt, Study
 from annotation.queries.prompts import known_id
@@ -30,8 +30,14 @@ def add_qualification_prompt(
     with changing_as_coordinator(actor) as actor:
         study = actor.study
         _check(actor, Purpose.QUALIFICATION, answer)
-        known = study.prompts.alias(known_as=known_id(hides_ids=hides_ids_from(actor)))
-        prompt = known.filter(known_as=source_id).first()
+        hides_ids = hides_ids_from(actor)
+        prompt = (
+            study.prompts.alias(known_as=known_id(hides_ids=hides_ids)).filter(known_as=source_id).first()
+        )
+        if prompt is None and hides_ids:
+            raise InputError(
+                "You also annotate, so name the prompt by the id that the Prompts page shows you."
+            )
         if prompt is None:
             raise InputError(f"This study has no prompt with the id {source_id!r}.")
         if study.settled_prompts.filter(prompt=prompt).exists():

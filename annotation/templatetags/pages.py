@@ -10,18 +10,22 @@ from django.template.context import RequestContext
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html, format_html_join
-from django.utils.text import Truncator
 from django.utils.timesince import timesince, timeuntil
 
-from annotation.models import Prompt, Study
+from annotation.models import Study
 from annotation.models.prompts import without_prompt_id
-from annotation.queries.markdown import literal, to_html, to_plain
+from annotation.queries.markdown import literal, to_html
 from annotation.queries.model_members import models_in
+from annotation.queries.prompts import example_text, field_start, short_text
 from annotation.queries.sides import saw_sides_swapped
 
 register = template.Library()
 register.filter("markdown", to_html)
 register.filter("literal", literal)
+register.filter(example_text)
+register.filter(field_start)
+register.filter(saw_sides_swapped)
+register.filter(short_text)
 register.filter(without_prompt_id)
 
 
@@ -53,20 +57,6 @@ def tab(context: RequestContext, name: str, label: str, page: str, *arguments: s
 @register.filter
 def has_models(study: Study) -> bool:
     return models_in(study).exists()
-
-
-@register.filter
-def short_text(prompt: Prompt, length: int) -> str:
-    """Enough to know a prompt by. Several fields share the room, since prompts may share their first one."""
-    texts = [prompt.fields[column] for column in prompt.study.columns if prompt.fields.get(column)]
-    share = length // max(len(texts), 1)
-    starts = [text[: 4 * share] for text in texts]
-    if prompt.study.is_markdown:
-        starts = [to_plain(start) for start in starts]
-    return " · ".join(Truncator(" ".join(start.split())).chars(share) for start in starts)
-
-
-register.filter(saw_sides_swapped)
 
 
 @register.filter

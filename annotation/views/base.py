@@ -16,7 +16,7 @@ from django.views.generic.edit import FormMixin
 from rest_framework.serializers import Serializer
 
 from analysis.errors import InputError
-from annotation.access.blinding import hides_ids_from
+from annotation.access.hidden_ids import hides_ids_from
 from annotation.access.roles import membership, require_active, require_coordinator, require_study_creator
 from annotation.errors import Conflict
 from annotation.models import Member, Round, User

@@ -3,8 +3,9 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from annotation.access.blinding import has_seen_scores, hides_ids_from, is_blind
+from annotation.access.blinding import has_seen_scores, is_blind
 from annotation.access.gate import NAMES_SHOWN, active_annotators, gate_problem
+from annotation.access.hidden_ids import hides_ids_from
 from annotation.access.roles import present_seat
 from annotation.models import Member, Phase, Rating, Round
 from annotation.queries import coverage

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
+from analysis.plurals import counted
 from analysis.reading.prompts import read_prompts
 from annotation.access.blinding import is_blind, reveal_model_answers
 from annotation.access.roles import require_coordinator
@@ -62,6 +63,7 @@ class Models(ModelsPage):
         size = max(sampling.usual_size(rest + sample), sample + min(sampling.FEWEST_DRAWN, rest // 2))
         return super().get_context_data(**kwargs) | {
             "models": model_progress(study, list(models_in(study))),
+            "screens": (self.round.prompt_count + rest) * self.round.block_count,
             "rest": rest,
             "sample": sample,
             "fewest_drawn": sampling.FEWEST_DRAWN,
@@ -93,11 +95,14 @@ class UploadAnswers(FormAction, Models):
     def form_valid(self, form: InputForm) -> HttpResponse:
         imported = import_files(self.member, **form.cleaned_data)
         names = ", ".join(f"“{model.pseudonym}”" for model in imported.earlier)
-        stored = (
-            f"The answers are stored with the earlier ones of {names}."
-            if names
-            else "The answers are stored."
-        )
+        if not names:
+            stored = "The answers are stored."
+        elif imported.added:
+            stored = (
+                f"Answers to {counted(imported.added, 'screen')} are stored with the earlier ones of {names}."
+            )
+        else:
+            stored = f"These files hold no answer that {names} had not already given."
         return self.done(f"{stored} The main round's dashboard sets them beside the people's.")
 
 

@@ -38,7 +38,7 @@ class Prompts(PromptPage):
         study, words = self.member.study, self.request.GET.get("search", "").replace("\0", "").strip()
         return super().get_context_data(**kwargs) | {
             "words": words,
-            "page": self.paginate(search_prompts(study, words, in_ids=not self.hides_ids)),
+            "page": self.paginate(search_prompts(study, words, hides_ids=self.hides_ids)),
             "has_named_fields": bool(fields_to_read(study)),
             "add_form": InputForm(MorePrompts),
             "headings_form": self.headings_form(),

@@ -5,7 +5,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from analysis.render.descriptions import DESCRIPTIONS
-from annotation.access.blinding import has_ids_in_files, reveal_report
+from annotation.access.blinding import reveal_report
+from annotation.access.hidden_ids import has_ids_in_files
 from annotation.access.roles import memberships
 from annotation.models import Member, Report
 from annotation.queries.health import job_trouble

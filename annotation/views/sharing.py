@@ -2,7 +2,7 @@ from typing import Any
 
 from django.http import HttpResponse
 
-from annotation.access.blinding import require_ids_open
+from annotation.access.hidden_ids import require_ids_open
 from annotation.access.roles import require_staff
 from annotation.inputs.sharing import Sharing
 from annotation.queries import coverage

@@ -61,6 +61,8 @@ def main(queue: str) -> None:
     if is_quick:
         # A sweep is safe to repeat, so each worker has its own beat and none is indispensable.
         EmbeddedService(app, thread=True, scheduler_cls=Scheduler).start()
+        # Now, so that what a crash cut short need not wait a minute for the beat.
+        import_module("annotation.services.reports").send_task("keep_house")
     worker.start()
 
 

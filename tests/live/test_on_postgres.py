@@ -11,8 +11,10 @@ from tests.harness.site import CHECKOUT
 SUITES = {
     "sharing": ["tests/annotation/services/test_sharing_is_exact.py"],
     "long changes": [
-        f"tests/annotation/services/test_{name}.py" for name in ("long_changes", "files_in_parts")
+        f"tests/annotation/services/test_{name}.py"
+        for name in ("long_changes", "files_in_parts", "model_files")
     ],
+    "hidden ids": ["tests/annotation/access/test_hidden_ids.py", "-m", "not slow"],
     "every URL": ["tests/annotation/access/test_every_url.py", "-k", "let_in_exactly"],
 }
 

@@ -127,7 +127,13 @@ def nothing_found(case: Case) -> Finding:
     name, team = case.measure.category, case.team
     if team is None:
         evidence = f"{counted(case.prompts, 'prompt')} had two scores or more."
-        return Finding(name, "none", "Too few scores to tell", evidence, "Have more prompts scored twice.")
+        return Finding(
+            name,
+            "none",
+            "Too few scores to tell",
+            evidence,
+            "Have more prompts scored, each by two people or more.",
+        )
     if case.alpha < RELIABLE and (finding := less_close(case, team)):
         return finding
     evidence = (

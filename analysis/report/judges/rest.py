@@ -139,7 +139,7 @@ def with_model_labels(
                 "prompt_id": np.array(unscored, dtype=object)[answered],
                 "category": measure.category,
                 "label": np.array(people.scale.points, dtype=object)[levels],
-                "confidence": seconded[levels],
+                "confidence": seconded[levels].round(4),
                 "source": "model",
                 "model": pairing.model,
             }

@@ -162,24 +162,20 @@ class AddAnswers(LongChange):
         return self.count <= FEW_ROWS
 
     def remaining(self, study: Study) -> list[int]:
-        return all_ids(ModelAnswer.objects.filter(member__in=dict(self.moves)).order_by("pk"))
+        holders = [holder for holder, _ in self.moves]
+        return all_ids(ModelAnswer.objects.filter(member__in=holders).order_by("pk"))
 
     def apply(self, study: Study, ids: list[int]) -> int:
-        waiting = defaultdict(list)
-        for answer in ModelAnswer.objects.filter(pk__in=ids).values(
-            "pk", "member", "round", "block", "prompt"
-        ):
-            waiting[answer["member"], answer["round"], answer["block"]].append(answer)
+        rows = ModelAnswer.objects.filter(pk__in=ids).values_list("member", "round", "block", "prompt")
+        prompts_of = defaultdict(list)
+        for holder, round, block, prompt in rows:
+            prompts_of[holder, round, block].append(prompt)
         model_of, count = dict(self.moves), 0
-        for (holder, round, block), answers in waiting.items():
-            if model := model_of.get(holder):
-                prompts = [answer["prompt"] for answer in answers]
-                ModelAnswer.objects.filter(
-                    member=model, round=round, block=block, prompt__in=prompts
-                ).delete()
-                count += ModelAnswer.objects.filter(pk__in=[answer["pk"] for answer in answers]).update(
-                    member=model
-                )
+        for (holder, round, block), prompts in prompts_of.items():
+            if holder in model_of:  # Otherwise another process has moved them.
+                to_screens = ModelAnswer.objects.filter(round=round, block=block, prompt__in=prompts)
+                to_screens.filter(member=model_of[holder]).delete()
+                count += to_screens.filter(member=holder).update(member=model_of[holder])
         return count
 
     def act(self) -> str:

@@ -7,11 +7,13 @@ from django.urls import reverse
 
 from analysis.data.prompt import PromptRow
 from annotation.access.blinding import reveal_round
+from annotation.errors import Forbidden
 from annotation.models import Report, Study
 from annotation.queries.reports import file_names
 from annotation.services import meeting, participation, prompts, reports, settling
+from annotation.services.copying import copy_study
 from tests.annotation.access import url_table as table
-from tests.annotation.access.test_every_url import USES, World, content_of
+from tests.annotation.access.test_every_url import USES, World, content_of, slow_but_for
 from tests.annotation.studies import Trial, computed, text_of
 
 SECRET = "-gpt4"
@@ -42,7 +44,7 @@ def showing_ids(world, role):
     }
 
 
-@pytest.mark.parametrize("phase", ["review", pytest.param("main", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("phase", ["review", *slow_but_for(["main", "closed"])])
 def test_no_address_shows_an_id_to_someone_who_has_the_main_round_to_score(phase):
     world = planted_world(phase)
     if phase == "review":
@@ -81,3 +83,16 @@ def test_a_coordinator_who_annotates_builds_a_qualification_without_seeing_an_id
 
     settled = settling.add_qualification_prompt(trial.coordinator, known_as, {"time": 1})
     assert settled.prompt == discussed.prompt
+
+
+def test_a_coordinator_who_annotates_searches_by_the_stand_in_ids_and_cannot_copy_the_study():
+    trial = Trial(hides_ids=True, rows=[PromptRow.plain(f"p{n}{SECRET}", f"Text {n}.") for n in range(4)])
+    participation.start_annotating(trial.coordinator)
+    prompt, client = trial.study.prompts.last(), trial.browser("Coordinator")
+
+    def found(words):
+        return list(client.get(reverse("prompts", args=["trial"]), {"search": words}).context["page"])
+
+    assert found(prompt.annotators_id) == [prompt] and found(SECRET) == []
+    with pytest.raises(Forbidden, match="stay hidden"):
+        copy_study(trial.coordinator, "Copy")

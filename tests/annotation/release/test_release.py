@@ -187,6 +187,9 @@ def test_a_crowd_and_a_model_are_released_with_the_servers_figures_and_no_partic
     assert "without those of the excluded annotators" in datasheet and "Rules set before" in datasheet
     assert "Each prompt was scored by 2 annotators, not counting those who were excluded." in datasheet
     assert "changed sides" not in datasheet
+    assert "labels that a model gave" in datasheet and "1 more prompt was left to models" in datasheet
+    verdict = table_in(on_the_server, "models.csv").set_index("category").verdict["Time"]
+    assert f"| Time | 1 | 41 | judge | {verdict} |" in datasheet
 
 
 def test_the_datasheet_of_a_small_comparison_gives_no_interval_and_says_that_sides_were_swapped():

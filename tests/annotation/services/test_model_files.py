@@ -64,7 +64,8 @@ def test_a_model_from_a_file_is_given_the_rest_on_its_page_and_stays_one_model(t
     version = data_version(trial.rounds["main"])
     page = client.get(f"{STUDY}models/{model.uid}/")
     page = submit(page, answers=ContentFile(f"{HEADER}p0,1,2\nr0,3,4\n", "everything.csv"))
-    assert "with the earlier ones of “llama”" in text_of(page)
+    assert "to 1 screen are stored with the earlier ones of “llama”" in text_of(page)
+    assert "2 of 5" in text_of(page)
     assert stored(trial) == "p0:Time=1 p0:Space=2 r0:Time=3 r0:Space=4"
     assert study_data(trial.rounds["main"]).runs_tried == 1
     assert data_version(trial.rounds["main"]) != version

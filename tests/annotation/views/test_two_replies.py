@@ -16,6 +16,7 @@ from analysis.render.pages import markdown
 from analysis.report.build import build_report
 from annotation.queries.study_data import study_data
 from annotation.release.building import Choices, release_zip
+from annotation.services import meeting
 from tests.annotation.studies import Trial, text_of
 from tests.annotation.views.pages import STUDY
 
@@ -86,6 +87,16 @@ def test_a_heading_gives_a_markdown_prompt_without_its_markup():
     )
     trial.score("A", "calibration", flagged=True)
     assert ">Is 2 &lt; 3 &amp; true?</h2>" in page(trial, "rounds/calibration/remarks/")
+
+
+def test_an_example_gives_each_field_under_its_heading():
+    trial = disputed(
+        calibration=2, is_markdown=True, headings={"text": "Question", "first": "A", "second": "B"}
+    )
+    prompt = trial.study.prompts.get(source_id="p0")
+    meeting.decide(trial.coordinator, "calibration", prompt.pk, "B is better.", example_of="better")
+    for path in ("guidelines/", "category/better/"):
+        assert "Question: Why 0? · A: poor · B: good" in page(trial, path)
 
 
 def test_a_report_shows_each_field_under_its_heading():

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from analysis.render.files import dashboard_html
+from analysis.render.overview import overview
 from analysis.report.findings import findings
 from analysis.report.methods import methods
 from tests.analysis.judged import SIDES, STARS, model_of
@@ -72,3 +73,12 @@ def test_the_corrected_shares_of_a_categorys_labels_add_up_to_one():
     rest = report_of(ratings, models=[timid], sample=SAMPLE).rest
     assert rest["mean"].sum() == pytest.approx(1)
     assert rest["mean"].tolist() == pytest.approx([0.4, 0.4, 0.2], abs=0.06)
+
+
+def test_a_models_labels_do_not_count_in_how_sure_the_team_is():
+    scores = [SIDES.points[int(score > 2)] for score in TRUTH[:200]]
+    ratings = from_lists(scores, scores, scores, scale=SIDES)
+    with_model = report_of(ratings, models=[model_of(np.take(SIDES.values, TRUTH % 2))])
+    assert (with_model.labels.source == "model").sum() == 1_800
+    [alone], [beside] = overview(report_of(ratings)), overview(with_model)
+    assert (beside.confidence, beside.sure) == (alone.confidence, alone.sure)
