@@ -10,6 +10,7 @@ from analysis.report.diagnosis.standing import standings
 from analysis.report.sufficiency import FEWEST_GROUPS, TOO_LITTLE
 from analysis.statistics.alpha import alpha_without
 from analysis.statistics.arrays import Floats, defined_mean, ratio
+from analysis.statistics.counts import compact_counts, raters_of
 
 NOTHING_LEFT = "undefined: without them there are no two different scores to compare"
 
@@ -31,9 +32,9 @@ def annotator_tables(
     longest = max((np.ptp(m.scale.values) for m in measures if m.scale.is_ordered), default=1)
     for category, case in enumerate(diagnosis.cases if rows else ()):
         measure, matrix = case.measure, case.matrix
-        counts, levels = ratings.value_counts(category), ratings.levels[:, category].astype(np.intp)
+        counts, levels = compact_counts(ratings, category), ratings.levels[:, category].astype(np.intp)
         scored, values = levels != MISSING, np.array(measure.scale.values)
-        totals, raters = (counts @ values)[ratings.prompt], counts.sum(axis=1)[ratings.prompt]
+        totals, raters = (counts @ values)[ratings.prompt], raters_of(counts)[ratings.prompt]
         gaps = values[levels] - ratio(totals - values[levels], raters - 1)
         gaps[~(scored & measure.scale.is_ordered)] = np.nan
         row_gaps += np.nan_to_num(gaps) * (longest / np.ptp(values))

@@ -65,7 +65,7 @@ def resampled_alpha(
 
 
 def alpha_without(
-    counts: Floats,
+    counts: Counts,
     matrix: Floats,
     prompts: Indexes,
     levels: Indexes,
@@ -76,26 +76,27 @@ def alpha_without(
 
     Only those prompts' disagreement changes, which takes two sums over each and no new matrix.
     """
-    is_most = 3 * len(prompts) > len(counts)  # then copying their rows costs more than going through all
+    if 3 * len(prompts) > counts.shape[0]:  # Copying their rows would cost more than going through all.
+        table, theirs = counts, prompts
+    else:
+        table, theirs = counts[prompts], np.arange(len(prompts))
 
-    def summed(weights: Floats) -> Floats:
-        return (counts @ weights)[prompts] if is_most else counts[prompts] @ weights
-
-    raters = summed(np.ones(len(matrix)))
+    raters = raters_of(table)[theirs]
     before, after = (np.divide(1, n, out=np.zeros_like(n), where=n > 0) for n in (raters - 1, raters - 2))
     # A prompt with just one other score loses that too, since it is no longer paired.
-    lost = np.bincount(levels[raters > 2], minlength=len(matrix)) + counts[prompts[raters == 2]].sum(axis=0)
+    lost = np.bincount(levels[raters > 2], minlength=len(matrix))
+    if (raters == 2).any():
+        lost = lost + table[theirs[raters == 2]].sum(axis=0)
     all_totals = matrix.sum(axis=-1)
     totals = all_totals - lost
     if metric == "nominal":
-        theirs = counts[prompts]
         place, observed = None, all_totals.sum() - np.trace(matrix)
-        unlike = raters**2 - np.einsum("pc,pc->p", theirs, theirs)
-        own_part = 2 * (raters - counts[prompts, levels])
+        unlike = raters**2 - raters_of(table * table)[theirs]
+        own_part = 2 * (raters - table[theirs, levels])
     else:
         place = places(totals, metric, values)
         observed = all_totals @ place**2 - place @ matrix @ place
-        sums, squares = summed(np.column_stack([place, place**2])).T
+        sums, squares = (table @ np.column_stack([place, place**2]))[theirs].T
         unlike = raters * squares - sums**2
         own_part = squares - 2 * place[levels] * sums + raters * place[levels] ** 2
     return float(_alpha(observed - before @ unlike + after @ (unlike - own_part), totals, place))

@@ -14,6 +14,7 @@ from analysis.report.options import ReportOptions
 from analysis.report.sufficiency import FEWEST_GROUPS
 from analysis.statistics.alpha import alpha, coincidences
 from analysis.statistics.arrays import Indexes, ratio
+from analysis.statistics.counts import compact_counts, raters_of
 from analysis.statistics.habits.swaps import category_swaps
 from analysis.statistics.scores import Scores
 
@@ -35,7 +36,8 @@ def diagnose(
 
 def _case(ratings: Ratings, category: int, measure: Measure, group: Indexes) -> Case:
     scores = Scores.of(ratings, category).paired()
-    counts = scores.renumbered()[0].prompt_counts()
+    counts = compact_counts(ratings, category)
+    counts = counts[np.flatnonzero(raters_of(counts) > 1)]
     matrix, totals = coincidences(counts), counts.sum(axis=0)
     if measure.yes is None:
         is_rarer = np.arange(len(totals)) != np.argmax(totals)
@@ -46,8 +48,8 @@ def _case(ratings: Ratings, category: int, measure: Measure, group: Indexes) -> 
         measure,
         matrix,
         alpha=float(alpha(matrix, measure.metric, measure.scale.values)),
-        prompts=len(counts),
-        raters=float(ratio(len(scores), len(counts))),
+        prompts=counts.shape[0],
+        raters=float(ratio(len(scores), counts.shape[0])),
         rarer_share=float(ratio(totals @ is_rarer, len(scores))),
         rarer_prompts=int(np.count_nonzero(counts @ np.where(is_rarer, 1.0, -1.0) >= 0)),
         is_rarer=is_rarer,

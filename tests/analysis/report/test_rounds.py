@@ -2,13 +2,16 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy import sparse
 
+from analysis.data.scale import Relevance
 from analysis.data.simulation import simulate_ratings
 from analysis.render.rounds import rounds_html
 from analysis.report.change import MEAN
 from analysis.report.options import ReportOptions
 from analysis.report.rounds import round_table
-from analysis.statistics.alpha import alpha_without, coincidences
+from analysis.statistics.alpha import alpha, alpha_without, coincidences
+from analysis.statistics.counts import compact_counts
 from analysis.statistics.teams import alpha_influence
 from tests.analysis.studies import STANCE, report_of
 
@@ -68,6 +71,18 @@ def test_one_round_or_an_empty_one_gives_no_chart(rounds):
     first = rounds["Calibration"]
     assert not rounds_html(round_table({"Calibration": first, "Again": first.only([])}, ReportOptions()))
     assert not rounds_html(round_table({"Calibration": first.only([])}, ReportOptions()))
+
+
+@pytest.mark.parametrize("metric", ["nominal", "ordinal", "interval"])
+@pytest.mark.parametrize(("annotators", "raters"), [(3, 2), (12, 2), (12, 3)])
+def test_alpha_without_an_annotator_is_that_of_the_rest_on_sparse_counts(metric, annotators, raters):
+    ratings = simulate_ratings(
+        annotators=annotators, raters_per_prompt=raters, categories=1, scale=Relevance.between(0, 100)
+    )
+    counts, own = compact_counts(ratings, 0), ratings.annotator == 1
+    assert sparse.issparse(counts)
+    without = alpha_without(counts, coincidences(counts), ratings.prompt[own], ratings.levels[own, 0], metric)
+    assert without == pytest.approx(alpha(coincidences(ratings.of_rows(~own).value_counts(0)), metric))
 
 
 @pytest.mark.parametrize("settings", [{}, {"scale": STANCE}])
