@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 from functools import cached_property
 
-from django.db.models import Count, F, Max, Q, QuerySet, Sum
+from django.db.models import Count, F, Q, QuerySet, Sum
 from django.utils import timezone
 
 from analysis.data.allocation import count_in_sample, even_share, is_in_sample
@@ -18,8 +18,8 @@ def enrolment_of(study: Study) -> Enrolment | None:
 
 
 def position_count(study: Study) -> int:
-    """Retired prompts keep their positions."""
-    return study.prompts.aggregate(last=Max("position"))["last"] + 1
+    """Retired prompts keep their positions. For `Max`, PostgreSQL may read every prompt of a new study."""
+    return study.prompts.values_list("position", flat=True).latest("position") + 1
 
 
 class Wanted:

@@ -6,6 +6,7 @@ from analysis import limits
 from analysis.errors import InputError
 from annotation.access.blinding import has_seen_scores, require_unblinded
 from annotation.access.roles import colleague, has_own_account
+from annotation.db.transactions import writing
 from annotation.errors import Conflict, Forbidden
 from annotation.models import Member, Phase, Role, Study, User
 from annotation.services import accounts
@@ -39,7 +40,15 @@ def _deliver(links: dict[Member, str], send_email: bool) -> list[Invitation]:
 def invite(
     actor: Member, people: Sequence[Invitee], role: str = Role.ANNOTATOR, send_email: bool = False
 ) -> list[Invitation]:
-    users = [accounts.new_user(name=each.name, email=each.email) for each in people]  # too slow for the lock
+    users = [accounts.new_user(name=each.name, email=each.email) for each in people]
+    with writing():
+        # Accounts belong to no study, so its saves need not wait for them.
+        secrets = accounts.draw_links(User.objects.bulk_create(users))
+        members = _add_members(actor, people, users, role)
+    return _deliver(dict(zip(members, map(accounts.link_url, secrets), strict=True)), send_email)
+
+
+def _add_members(actor: Member, people: Sequence[Invitee], users: Sequence[User], role: str) -> list[Member]:
     with changing_as_coordinator(actor) as actor:
         require_unblinded(actor, "you cannot get anyone's sign-in link")
         study = actor.study
@@ -54,7 +63,6 @@ def invite(
                 raise InputError(f"The pseudonym {pseudonym!r} is taken.")
             taken.add(pseudonym.casefold())
 
-        User.objects.bulk_create(users)
         pseudonyms, numbers = free_pseudonyms(role, taken), itertools.count(next_annotator_number(study))
         members = Member.objects.bulk_create(
             Member(
@@ -66,10 +74,9 @@ def invite(
             )
             for person, user in zip(people, users, strict=True)
         )
-        secrets = accounts.draw_links(users)
         log_change(actor, f"invited the {role}", *members)
         update_workloads(study)
-    return _deliver(dict(zip(members, map(accounts.link_url, secrets), strict=True)), send_email)
+    return members
 
 
 def _require_new_addresses(study: Study, addresses: Sequence[str]) -> None:

@@ -7,7 +7,7 @@ from django.core.mail.backends.locmem import EmailBackend
 
 from analysis.errors import InputError
 from annotation.errors import Conflict, Forbidden
-from annotation.models import Rating, Report, Role, Study, User
+from annotation.models import Rating, Report, Role, SignInLink, Study, User
 from annotation.services import erasure, members, participation
 from annotation.services.reports import dashboard, request_report
 from tests.annotation.studies import Trial, browser, computed
@@ -34,6 +34,13 @@ def test_one_bad_line_invites_nobody(trial, line):
     response = invite(trial, f"one@example.org\n{line}")
     assert (response.status_code, trial.study.members.count()) == (400, 3)
     assert "Line 2" in response.json()["error"]["message"]
+
+
+def test_a_refused_invitation_leaves_no_account_and_no_link(trial):
+    invite(trial, "one@example.org")
+    before = User.objects.count(), SignInLink.objects.count()
+    assert invite(trial, "two@example.org\none@example.org").status_code == 409
+    assert (User.objects.count(), SignInLink.objects.count()) == before
 
 
 def test_links_are_mailed_with_the_title_kept_out_of_the_headers(settings, mailoutbox):
