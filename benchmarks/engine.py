@@ -155,6 +155,7 @@ def row(case: Case) -> list[str]:
 
 
 def main() -> None:
+    os.environ.setdefault("OMP_NUM_THREADS", "1")  # as the command and the worker do
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as processes:
         rows = list(processes.map(row, CASES))
     print_table("The statistics engine", ["Job", "Time", "Peak memory", "Peer", "Ratio", "Target"], rows)

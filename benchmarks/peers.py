@@ -35,6 +35,7 @@ JOBS = [
     Job("One client's save, median", lambda each: each.one_client.percentile(50), 2),
     Job("Import 20,000 prompts", lambda each: each.import_prompts, 3),
     Job("Export 8,000 scores as CSV", lambda each: each.export, 10),
+    Job("Export 80,000", lambda each: each.large_export, 10),
     Job("Open the dashboard or the board (the slower)", lambda each: each.dashboard, most_seconds=0.05),
     Job("First start on an empty store", lambda each: each.first_start, most_seconds=5),
 ]

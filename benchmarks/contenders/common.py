@@ -12,6 +12,7 @@ from benchmarks.measuring import FAILURES, Client, Load
 from tests.harness.processes import Process
 
 PROMPTS, MANY_PROMPTS, CROWD, PANEL, CATEGORIES = 200, 20_000, 16, 5, 8
+LARGE_PANEL = 10 * PANEL
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Figures:
     as_its_page_does: Load | None
     import_prompts: float
     export: float
+    large_export: float | None
     dashboard: float | None
     first_start: float
 

@@ -2,10 +2,11 @@
 
 import tempfile
 from collections.abc import Callable
+from functools import partial
 
 from benchmarks.contenders import common
-from benchmarks.contenders.common import CROWD, MANY_PROMPTS, PANEL, PROMPTS, Figures
-from benchmarks.measuring import Load, closed_loop, seconds
+from benchmarks.contenders.common import CROWD, LARGE_PANEL, MANY_PROMPTS, PANEL, PROMPTS, Figures
+from benchmarks.measuring import Client, Load, closed_loop, seconds
 from benchmarks.people import Annotator, computed_dashboard, signed_in
 from tests.harness.processes import wait_until
 from tests.harness.site import LiveStudy, Site
@@ -17,6 +18,19 @@ def open_study(site: Site, size: int) -> tuple[LiveStudy, list[Annotator]]:
     )
     study.open_main()
     return study, [Annotator(site, study.slug, study.keys[name]["link"]) for name in study.annotators][:size]
+
+
+def scored_study(site: Site, size: int) -> tuple[LiveStudy, Client]:
+    """With its coordinator, who is signed in."""
+    study, people = open_study(site, size)
+    assert not closed_loop(people, Annotator.save, PROMPTS, limit=600).errors
+    coordinator = signed_in(site, study.keys["coordinator"]["link"])
+    computed_dashboard(coordinator, study.slug, size * PROMPTS * common.CATEGORIES)
+    return study, coordinator
+
+
+def export_time(study: LiveStudy, coordinator: Client) -> float:
+    return seconds(lambda: coordinator.send("GET", f"/api/v1/studies/{study.slug}/rounds/main/scores.csv"), 5)
 
 
 def measure(settings: dict[str, str]) -> Figures:
@@ -32,17 +46,10 @@ def measure(settings: dict[str, str]) -> Figures:
 
         steps = Annotator.save, Annotator.save_and_next, Annotator.save_as_the_desk_does
         loads = [load(Annotator.save, 1), *(load(step, CROWD) for step in steps)]
-        study, people = open_study(site, PANEL)
-        closed_loop(people, Annotator.save, PROMPTS)
-        coordinator = signed_in(site, study.keys["coordinator"]["link"])
-        page = computed_dashboard(coordinator, study.slug, PANEL * PROMPTS * common.CATEGORIES)
-        dashboard = max(
-            seconds(lambda p=path: coordinator.send("GET", p), 9)
-            for path in (page, f"/studies/{study.slug}/")
-        )
-        export = seconds(
-            lambda: coordinator.send("GET", f"/api/v1/studies/{study.slug}/rounds/main/scores.csv"), 5
-        )
+        study, coordinator = scored_study(site, PANEL)
+        pages = f"/studies/{study.slug}/rounds/main/dashboard/", f"/studies/{study.slug}/"
+        dashboard = max(seconds(partial(coordinator.send, "GET", path), 9) for path in pages)
+        exports = export_time(study, coordinator), export_time(*scored_study(site, LARGE_PANEL))
 
         api = site.client(study.keys["coordinator"]["token"])
         file = {
@@ -51,4 +58,4 @@ def measure(settings: dict[str, str]) -> Figures:
         importing = seconds(
             lambda: api.post("new/prompts/", data={"title": "Large"}, files=file).raise_for_status()
         )
-    return Figures(*loads, importing, export, dashboard, first_start)
+    return Figures(*loads, importing, *exports, dashboard, first_start)

@@ -72,4 +72,4 @@ def measure(peers: Path) -> Figures:
             export = seconds(lambda: owner.send("GET", f"/api/projects/{panel}/export?exportType=CSV"), 5)
             crowd = load(owner, people, crowded)
             importing = seconds(lambda: import_prompts(owner, large, MANY_PROMPTS))
-    return Figures(alone[0], crowd, None, None, importing, export, None, start)
+    return Figures(alone[0], crowd, None, None, importing, export, None, None, start)

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from benchmarks.contenders import common
-from benchmarks.contenders.common import CROWD, MANY_PROMPTS, PANEL, PROMPTS, Figures
+from benchmarks.contenders.common import CROWD, LARGE_PANEL, MANY_PROMPTS, PANEL, PROMPTS, Figures
 from benchmarks.measuring import Client, Load, closed_loop, seconds
 from tests.harness.processes import free_port
 
@@ -64,6 +64,14 @@ def save_and_next(client: Client, number: int) -> None:
         raise RuntimeError("Potato did not show the next prompt.")
 
 
+def export_time(port: int, people: int) -> float:
+    """Once that many people have scored every prompt."""
+    assert not closed_loop(register(port, people), save, PROMPTS, limit=600).errors
+    admin = Client(port, **{"X-API-Key": ADMIN_KEY})
+    assert admin.call("POST", "/admin/api/export", {"format": "csv"})["success"]
+    return seconds(lambda: admin.call("POST", "/admin/api/export", {"format": "csv"}), 5)
+
+
 def measure(peers: Path) -> Figures:
     program = common.installed(peers, REQUIREMENT, "potato")
 
@@ -74,10 +82,11 @@ def measure(peers: Path) -> Figures:
     one_client, crowd, onwards = load(save, 1), load(save, CROWD), load(save_and_next, CROWD)
     with study(program, MANY_PROMPTS, PANEL) as (start_with_many, _):
         pass  # Potato reads its prompts as it starts.
+    with study(program, PROMPTS, LARGE_PANEL) as (_, port):
+        large_export = export_time(port, LARGE_PANEL)
     with study(program, PROMPTS, PANEL) as (start, port):
-        closed_loop(register(port, PANEL), save, PROMPTS, limit=600)
-        admin = Client(port, **{"X-API-Key": ADMIN_KEY})
-        assert admin.call("POST", "/admin/api/export", {"format": "csv"})["success"]
-        export = seconds(lambda: admin.call("POST", "/admin/api/export", {"format": "csv"}), 5)
+        export, admin = export_time(port, PANEL), Client(port, **{"X-API-Key": ADMIN_KEY})
         dashboard = seconds(lambda: admin.send("GET", "/admin/iaa"), 5)
-    return Figures(one_client, crowd, onwards, onwards, start_with_many, export, dashboard, start)
+    return Figures(
+        one_client, crowd, onwards, onwards, start_with_many, export, large_export, dashboard, start
+    )
