@@ -162,3 +162,17 @@ def test_two_replies_stand_side_by_side_as_text_with_a_direction_for_each_paragr
     expect(first.locator("strong")).to_have_count(1 if is_markdown else 0)
     assert second.evaluate(WHERE_TEXT_STARTS, "English") < 0.1
     assert second.evaluate(WHERE_TEXT_STARTS, "ثم") > 0.85
+
+
+def test_a_tab_left_open_past_the_lock_names_the_prompt_in_plain_words_and_offers_no_retry(
+    owner, desk_of, visitors
+):
+    visitors.expect_failed_requests(403)
+    study = owner.new_study(prompts=["A **bold** claim", "A **bold** claim again"], is_markdown=True)
+    study.coordinator.post("annotate/").raise_for_status()
+    desk = desk_of(study, "coordinator")
+    study.score("coordinator", "calibration")
+    study.coordinator.post("rounds/calibration/lock/").raise_for_status()
+    desk.rate("555")
+    expect(desk.refused).to_contain_text("A bold claim")
+    expect(desk.refused.get_by_role("button")).to_have_text(["Discard mine"])

@@ -12,7 +12,7 @@ function describe({ scores, kept_scores, flagged, note }) {
 function card(entry) {
   const element = part("refused-entry").content.cloneNode(true);
   const parts = Object.fromEntries([...element.querySelectorAll("[data-part]")].map((each) => [each.dataset.part, each]));
-  const { message, saved } = entry.refusal;
+  const { code, message, saved } = entry.refusal;
   parts.reason.textContent = message;
   parts.text.textContent = entry.text;
   parts.mine.textContent = describe(entry.rating);
@@ -20,6 +20,7 @@ function card(entry) {
     Object.assign(parts.theirs, { textContent: `Saved from elsewhere: ${describe(saved)}`, hidden: false });
     parts.retry.textContent = "Save mine instead";
   }
+  parts.retry.hidden = code === "locked"; // A lock is for good.
   parts.retry.onclick = () => outbox.sendAgain(entry);
   parts.discard.onclick = () => {
     outbox.discard(entry);

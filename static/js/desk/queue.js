@@ -110,9 +110,13 @@ export async function nextOpen(from) {
   return total;
 }
 
+function wordsOf({ text, html }) {
+  return html ? Object.assign(document.createElement("template"), { innerHTML: html }).content.textContent : text;
+}
+
 // Enough of a prompt to know it by.
 export function excerptOf(item) {
-  const text = item.fields.map((field) => field.text.slice(0, 1000)).join(" ");
+  const text = item.fields.map((field) => wordsOf(field).slice(0, 1000)).join(" ");
   return text.length > 200 ? `${[...text].slice(0, 200).join("")}…` : text;
 }
 
