@@ -10,7 +10,6 @@ from annotation.models import Example, Round, RoundCategory, Seat
 from annotation.queries import queue
 from annotation.queries.categories import described
 from annotation.queries.guideline_text import SCALE_HEADING
-from annotation.queries.prompts import example_text
 from annotation.queries.screens import Screen, rows_of, screens
 from annotation.queries.shares import expected_load
 
@@ -18,7 +17,6 @@ MOST_SCREENS_A_FETCH = 50
 CHARACTERS_A_FETCH = 50_000
 SCREENS_A_BATCH = 10  # where work is shared out, and a fetch holds it
 SCREENS_MEASURED = 3
-EXAMPLE_LENGTH = 300
 
 
 @dataclass(frozen=True)
@@ -82,7 +80,7 @@ def screen_context(seat: Seat) -> dict[str, Any]:
     return {
         "screen": screen,
         "blocks": blocks,
-        "examples": _short_examples(seat.round),
+        "examples": _examples(seat.round),
         "scale_help": _scale_section(seat.round.study.instructions),
     }
 
@@ -103,16 +101,13 @@ def _seat_rows(seat: Seat) -> list[list[Row]]:
     return [desk_rows([asked[key] for key in keys]) for keys in queue.row_order(seat)]
 
 
-def _short_examples(round: Round) -> dict[str, list[str]]:
-    """By category key, cut to what fits beside a prompt."""
-    found: dict[str, list[str]] = {}
+def _examples(round: Round) -> dict[str, list[Example]]:
+    """By category key."""
+    found: dict[str, list[Example]] = {}
     examples = Example.objects.filter(category__study=round.study).select_related("category", "prompt__study")
     for example in examples:
         assert example.category
-        text = example_text(example, EXAMPLE_LENGTH)
-        found.setdefault(example.category.key, []).append(
-            f"{text} ({example.ruling})" if example.ruling else text
-        )
+        found.setdefault(example.category.key, []).append(example)
     return found
 
 

@@ -18,6 +18,7 @@ from analysis.data.scale import CANNOT_TELL, Scale, Score
 from annotation.models import Example, Rating, Revision, Round
 from annotation.models.prompts import joined_text
 from annotation.queries.categories import category_rows
+from annotation.queries.model_members import prompts_for_models
 from annotation.queries.prompts import known_id
 from annotation.queries.sides import Sides
 
@@ -110,7 +111,8 @@ def prompts_csv(round: Round) -> Iterator[str]:
     """`text` has a prompt's fields one after another. Named fields and attributes follow it."""
     study = round.study
     named = [] if study.columns == [TEXT_FIELD] else study.columns
-    prompts = round.prompts.annotate(is_example=Exists(Example.objects.filter(prompt=OuterRef("pk"))))
+    examples = Example.objects.filter(prompt=OuterRef("pk"))
+    prompts = prompts_for_models(round).annotate(is_example=Exists(examples))
     header = ["id", "text", "group", "is_example"]
     for name in (*named, *study.attribute_names):
         header.append(f"{name} (2)" if name.casefold() in header else name)

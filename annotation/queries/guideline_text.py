@@ -2,7 +2,7 @@
 
 from annotation.models import Category, Example, Round, RoundCategory, Study
 from annotation.queries.markdown import literal
-from annotation.queries.prompts import example_text
+from annotation.queries.prompts import example_lines
 
 SCALE_HEADING = "## The scale"
 EXAMPLE_LENGTH = 2_000
@@ -14,7 +14,7 @@ def render(study: Study) -> str:
         has_heading = SCALE_HEADING in study.instructions.splitlines()
         parts += [shared] if has_heading else [SCALE_HEADING, shared]
     for category, scale_text in scale_texts(study).items():
-        examples = "\n".join(map(example_line, category.examples.all()))
+        examples = "\n".join(map(example_item, category.examples.all()))
         parts += [heading(category), category.definition, "" if shared else scale_text]
         # Without a line between them, Markdown would run the scale's list and the examples into one.
         parts += ["Examples:", examples] if examples else []
@@ -27,13 +27,13 @@ def heading(category: Category) -> str:
 
 def definition_text(category: Category) -> str:
     """Its definition and its examples."""
-    examples = "\n".join(map(example_line, category.examples.all()))
+    examples = "\n".join(map(example_item, category.examples.all()))
     return f"{category.definition}\n\n{examples}".strip()
 
 
-def example_line(example: Example) -> str:
-    text = example_text(example, EXAMPLE_LENGTH)
-    return f"- {literal(f'{text} ({example.ruling})' if example.ruling else text)}"
+def example_item(example: Example) -> str:
+    first, *fields = map(literal, example_lines(example, EXAMPLE_LENGTH))
+    return "\n".join([f"- {first}", *(f"  - {field}" for field in fields)])
 
 
 def shared_scale_text(study: Study) -> str:

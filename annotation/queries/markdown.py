@@ -29,7 +29,7 @@ def to_html(text: str) -> SafeString:
 
 def to_plain(text: str) -> str:
     """The words without their markup, for a heading or a list."""
-    return html.unescape(strip_tags(_markdown.render(text)))
+    return html.unescape(strip_tags(_markdown.render(text).replace("<li>", "• ")))
 
 
 def literal(text: str) -> str:

@@ -28,6 +28,7 @@ class Progress:
     last_saved_at: datetime | None
     expected_finish: datetime | None
     signs: list[str]
+    is_locked: bool
     has_nothing_left: bool = False  # even though they were given nothing
 
     @property
@@ -40,7 +41,7 @@ class Progress:
 
     @property
     def minutes_left(self) -> int | None:
-        if self.seconds_a_rating is None or self.is_complete:
+        if self.seconds_a_rating is None or self.is_complete or self.is_locked:
             return None
         return max(1, round((self.assigned - self.rated) * self.seconds_a_rating / 60))
 
@@ -70,7 +71,8 @@ def progress(viewer: Member, round: Round) -> list[Progress]:
             assigned = seat.rated  # the rest goes to others
         elif share and not seat.found_no_more:
             assigned = max(assigned, share)
-        signs, is_due = [], status == Member.Status.ACTIVE and seat.rated < assigned
+        is_due = status == Member.Status.ACTIVE and seat.rated < assigned and not seat.is_locked
+        signs = []
         given = max(seat.rated, seat.timed)  # Those that were sent back were given too.
         if shows_signs and given >= FEWEST_RATINGS_FOR_A_SIGN:
             signs += [RUSHING] if seat.hurried > given / 2 else []
@@ -90,6 +92,7 @@ def progress(viewer: Member, round: Round) -> list[Progress]:
                 if is_due and round.state != Round.State.CLOSED
                 else None,
                 signs=signs,
+                is_locked=seat.is_locked,
                 has_nothing_left=not assigned and (share is not None or state == Participant.State.FINISHED),
             )
         )

@@ -72,25 +72,32 @@ def fields_to_read(study: Study) -> list[str]:
     return [] if study.columns == [TEXT_FIELD] else study.columns
 
 
-def field_start(prompt: Prompt, column: str, length: int = 120) -> str:
+def text_start(text: str, length: int, *, is_markdown: bool) -> str:
     """On one line, and without any Markdown."""
-    start = prompt.fields.get(column, "")[: 4 * length]
-    words = (to_plain(start) if prompt.study.is_markdown else start).split()
+    start = text[: 4 * length]
+    words = (to_plain(start) if is_markdown else start).split()
     return Truncator(" ".join(words)).chars(length)
 
 
-def short_text(prompt: Prompt, length: int, *, has_headings: bool = False) -> str:
-    """Enough to know a prompt by. Several fields share the room, since prompts may share their first one."""
+def field_start(prompt: Prompt, column: str, length: int = 120) -> str:
+    return text_start(prompt.fields.get(column, ""), length, is_markdown=prompt.study.is_markdown)
+
+
+def _field_starts(prompt: Prompt, length: int) -> list[tuple[str, str]]:
+    """With their headings. Several fields share the room, since prompts may share their first one."""
     fields = [field for field in prompt.study.prompt_fields if prompt.fields.get(field["column"])]
-    parts = []
-    for field in fields:
-        start = field_start(prompt, field["column"], length // len(fields))
-        parts.append(f"{field['heading']}: {start}" if has_headings and len(fields) > 1 else start)
-    return " · ".join(parts)
+    return [(each["heading"], field_start(prompt, each["column"], length // len(fields))) for each in fields]
 
 
-def example_text(example: Example, length: int) -> str:
-    """With its fields' headings, which a ruling may speak of."""
-    if example.prompt:
-        return short_text(example.prompt, length, has_headings=True)
-    return Truncator(example.text).chars(length)
+def short_text(prompt: Prompt, length: int) -> str:
+    """Enough to know a prompt by."""
+    return " · ".join(start for _, start in _field_starts(prompt, length))
+
+
+def example_lines(example: Example, length: int) -> list[str]:
+    """Its text and its ruling. Several fields get a line each, with the heading that a ruling may name."""
+    starts = _field_starts(example.prompt, length) if example.prompt else []
+    if len(starts) > 1:
+        return [example.ruling or "An example", *(f"{heading}: {start}" for heading, start in starts)]
+    text = short_text(example.prompt, length) if example.prompt else Truncator(example.text).chars(length)
+    return [f"{text} ({example.ruling})" if example.ruling else text]

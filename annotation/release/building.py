@@ -19,6 +19,7 @@ from analysis.data.study import StudyData
 from analysis.release.data_files import MAIN, write_data
 from analysis.release.results import compute_results
 from analysis.render.csv_file import csv_bytes
+from analysis.report.judges.verdicts import PASSES, WEAK_STANDARD
 from analysis.report.model import Report
 from analysis.version import __version__
 from annotation.db.transactions import snapshot
@@ -194,14 +195,16 @@ def _model_labels(report: Report) -> list[dict[str, Any]]:
     if by_models.empty:
         return []
     totals = report.labels.category.value_counts()
-    verdicts = report.models.set_index(["category", "model"]).verdict
+    tests = report.models.set_index(["category", "model"])
+    is_weak_pass = (tests.verdict == PASSES) & tests.note.str.contains(WEAK_STANDARD, regex=False)
     return [
         {
             "category": category,
             "model": model,
             "count": count,
             "total": totals[category],
-            "verdict": verdicts[category, model],
+            "verdict": tests.verdict[category, model],
+            "is_weak_pass": is_weak_pass[category, model],
         }
         for (category, model), count in Counter(zip(by_models.category, by_models.model, strict=True)).items()
     ]

@@ -4,11 +4,10 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import islice
 
 from annotation.models import Member, Role
 from annotation.queries.markdown import literal
-from annotation.services.pseudonyms import free_pseudonyms
+from annotation.services.pseudonyms import issued_pseudonyms
 
 SHORTEST_IN_ANY_CASE = 3
 NUMBERED = re.compile(r"P\d+|(Coordinator|Researcher|Simulated|Erased)( \w+)?")
@@ -45,7 +44,7 @@ def _plain_letter(letter: str) -> str:
 
 def name_patterns(people: Sequence[Member]) -> Iterator[str]:
     """To be matched in any case, in a text that is without accents."""
-    letters = set(islice(free_pseudonyms(Role.ANNOTATOR, taken=set()), len(people)))
+    letters = issued_pseudonyms(Role.ANNOTATOR, len(people))
     for member in people:
         is_issued = member.pseudonym in letters or bool(NUMBERED.fullmatch(member.pseudonym))
         for name in _names(member, is_issued):

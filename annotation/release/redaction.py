@@ -3,12 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from itertools import product
 
 from django.db.models import Q
 
 from annotation.models import PromptVersion, Study
 from annotation.queries.guideline_text import EXAMPLE_LENGTH
 from annotation.queries.markdown import literal
+from annotation.queries.prompts import text_start
 from annotation.release.names import name_patterns, without_accents
 
 SHORTEST_QUOTE = 12
@@ -38,20 +40,30 @@ class Redaction:
 
 def _quotes(study: Study) -> Iterator[tuple[str, str]]:
     """Each way in which a prompt's text is quoted, in lower case, with what stands in its place."""
-    prompts = study.prompts.all()
-    if prompts.count() > MOST_PROMPTS_SEARCHED:
-        prompts = prompts.filter(Q(round_prompts__isnull=False) | Q(examples__isnull=False))
-    present = prompts.values_list("source_id", "fields")
-    earlier = PromptVersion.objects.filter(prompt__in=prompts).values_list("prompt__source_id", "fields")
-    for source_id, fields in (*present, *earlier):
-        for text in (field[:EXAMPLE_LENGTH] for field in fields.values()):
-            # People leave out an opening such as "True or False:", and the full stop.
-            statement = text.partition(": ")[2].rstrip(".?") if ": " in text[:20] else text.rstrip(".?")
-            forms = [text, text[: EXAMPLE_LENGTH - 1]] if len(text) == EXAMPLE_LENGTH else [text]
-            forms += [statement] if len(statement) >= SHORTEST_QUOTE else []
-            for form in filter(None, forms):
+    discussed = study.prompts.filter(Q(round_prompts__isnull=False) | Q(examples__isnull=False))
+    searched = discussed if study.prompts.count() > MOST_PROMPTS_SEARCHED else study.prompts.all()
+    for prompts, forms_of in ((searched, _as_people_quote), (discussed, _as_guidelines_quote)):
+        present = prompts.values_list("source_id", "fields")
+        earlier = PromptVersion.objects.filter(prompt__in=prompts).values_list("prompt__source_id", "fields")
+        for source_id, fields in (*present, *earlier):
+            for form in filter(None, forms_of([text for text in fields.values() if text])):
                 yield form.lower(), f"[prompt {source_id}]"
                 yield literal(form).lower(), f"[prompt {source_id}]"
+
+
+def _as_people_quote(texts: list[str]) -> Iterator[str]:
+    for text in (each[:EXAMPLE_LENGTH] for each in texts):
+        yield from [text, text[: EXAMPLE_LENGTH - 1]] if len(text) == EXAMPLE_LENGTH else [text]
+        # They leave out an opening such as "True or False:", and the full stop.
+        statement = text.partition(": ")[2].rstrip(".?") if ": " in text[:20] else text.rstrip(".?")
+        if len(statement) >= SHORTEST_QUOTE:
+            yield statement
+
+
+def _as_guidelines_quote(texts: list[str]) -> Iterator[str]:
+    """Cut short, and with or without Markdown: an earlier version may be from before that was chosen."""
+    for text, is_markdown in product(texts, (False, True)):
+        yield text_start(text, EXAMPLE_LENGTH // len(texts), is_markdown=is_markdown)
 
 
 def _any_of(patterns: Iterable[str]) -> str:

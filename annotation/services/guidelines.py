@@ -2,7 +2,7 @@
 
 from analysis.errors import InputError
 from annotation.errors import Conflict
-from annotation.models import Category, Example, Guidelines, Member, Study
+from annotation.models import Category, Guidelines, Member, Study
 from annotation.queries import guideline_text
 from annotation.services.changes import changing_as_coordinator, log_change, tell_desks
 
@@ -85,10 +85,13 @@ def _split(text: str, categories: list[Category]) -> tuple[list[str], dict[Categ
 
 def _define(category: Category, lines: list[str], scale_text: str) -> None:
     """An example that is no longer listed is dropped. Lines that restate the data define nothing."""
-    examples = {guideline_text.example_line(example): example for example in category.examples.all()}
-    if dropped := [each.pk for line, each in examples.items() if line not in lines]:
-        Example.objects.filter(pk__in=dropped).delete()
-    definition = _without(lines, [*examples, "Examples:", *scale_text.splitlines()])
+    restated = ["Examples:", *scale_text.splitlines()]
+    for example in category.examples.all():
+        item = guideline_text.example_item(example).splitlines()
+        restated += item
+        if not set(item) <= set(lines):
+            example.delete()
+    definition = _without(lines, restated)
     if definition != category.definition:
         category.definition = definition
         category.save(update_fields=["definition"])

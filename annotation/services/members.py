@@ -63,7 +63,8 @@ def _add_members(actor: Member, people: Sequence[Invitee], users: Sequence[User]
                 raise InputError(f"The pseudonym {pseudonym!r} is taken.")
             taken.add(pseudonym.casefold())
 
-        pseudonyms, numbers = free_pseudonyms(role, taken), itertools.count(next_annotator_number(study))
+        pseudonyms = free_pseudonyms(study, role, taken)
+        numbers = itertools.count(next_annotator_number(study))
         members = Member.objects.bulk_create(
             Member(
                 study=study,

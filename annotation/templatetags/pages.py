@@ -16,13 +16,13 @@ from annotation.models import Study
 from annotation.models.prompts import without_prompt_id
 from annotation.queries.markdown import literal, to_html
 from annotation.queries.model_members import models_in
-from annotation.queries.prompts import example_text, field_start, short_text
+from annotation.queries.prompts import example_lines, field_start, short_text
 from annotation.queries.sides import saw_sides_swapped
 
 register = template.Library()
 register.filter("markdown", to_html)
 register.filter("literal", literal)
-register.filter(example_text)
+register.filter(example_lines)
 register.filter(field_start)
 register.filter(saw_sides_swapped)
 register.filter(short_text)

@@ -37,7 +37,8 @@ class Board(StudyPage):
         round = rounds.get(self.request.GET.get("round", ""), rounds[study.present_round.slug])
         rows = progress(member, round)
         active = [row for row in rows if row.status == Member.Status.ACTIVE]
-        finishes = [row.expected_finish for row in active if not row.is_complete and row.assigned]
+        at_work = [row for row in active if row.assigned and not (row.is_complete or row.is_locked)]
+        finishes = [row.expected_finish for row in at_work]
         blind = is_blind(member)
         uncalibrated = active_annotators(study).filter(is_calibrated=False)
         return super().get_context_data(**kwargs) | {

@@ -41,7 +41,11 @@ def study(owner):
 
 @pytest.fixture
 def desk_of(visitors):
-    return lambda study, name="A", **options: Desk(visitors.at(study, name, "score/", **options))
+    def open_desk(study, name=None, **options):
+        """The first annotator's, unless another is named."""
+        return Desk(visitors.at(study, name or min(study.annotators), "score/", **options))
+
+    return open_desk
 
 
 @pytest.fixture

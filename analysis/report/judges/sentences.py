@@ -165,6 +165,8 @@ def model_methods(report: Report) -> Iterator[str]:
     if len(report.by):
         yield (
             f"We compared people's scores by {listed(report.options.by)}, with each prompt counted once. "
+            "A mean has a cluster-robust t interval, and a share or a win rate has Wilson's interval with "
+            "Rao and Scott's correction for groups. "
             "Differences were paired within groups of prompts where most were shared, and tested with "
             "Student's t on a variance that adds a cluster-robust part for the groups to a part for the "
             "annotators, with Satterthwaite's degrees of freedom and Holm's correction in each category."

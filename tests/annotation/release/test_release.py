@@ -192,6 +192,33 @@ def test_a_crowd_and_a_model_are_released_with_the_servers_figures_and_no_partic
     assert f"| Time | 1 | 41 | judge | {verdict} |" in datasheet
 
 
+@pytest.fixture
+def judged():
+    """Four people err widely around the truth, which a model gives. One more prompt is left to the model."""
+    trial, chance = Trial("ABCD", prompts=60, categories=["Time"], calibration=0), random.Random(0)
+
+    def truth(entry):
+        return 2 + sum(entry["text"].encode()) % 2
+
+    trial.score("ABCD", "main", lambda entry, _: truth(entry) + chance.randint(-2, 2))
+    add_prompts(trial.coordinator, [PromptRow.plain("extra", "Only for models.")], is_for_models=True)
+    Program(trial).score(truth)
+    trial.move("closed")
+    return trial
+
+
+def test_the_datasheet_says_when_a_pass_means_little(judged):
+    assert "| judge | passes, but the annotators agree too little" in released(judged)["README.md"].decode()
+
+
+def test_every_final_label_has_its_prompt_in_the_export(judged):
+    prompts, labels = (
+        pd.read_csv(io.BytesIO(judged.api("Coordinator", "GET", f"rounds/main/{name}").getvalue()))
+        for name in ("prompts.csv", "labels.csv")
+    )
+    assert "extra" in set(labels.prompt_id) and set(labels.prompt_id) == set(prompts.id)
+
+
 def test_the_datasheet_of_a_small_comparison_gives_no_interval_and_says_that_sides_were_swapped():
     rows = [PromptRow(f"p{n}", {"first": f"One {n}", "second": f"Other {n}"}) for n in range(6)]
     better = CategoryRow("Better", scale=parse_scale("A,B,tie"))

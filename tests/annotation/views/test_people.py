@@ -142,3 +142,16 @@ def test_erasing_shows_the_texts_that_hold_the_name(trial):
         assert "I gave 3" not in page
     assert Report.objects.get(pk=report.pk).status == "removed"
     assert "erased <strong>C</strong>" in text_of(trial.browser("Coordinator").get(f"{STUDY}audit/"))
+
+
+def test_the_board_expects_no_more_of_someone_who_has_locked_their_round():
+    trial = Trial(calibration=0)
+    participation.start_annotating(trial.coordinator)
+    trial.score("AB", "main")
+    for entry in trial.queue("Coordinator", "main")[:3]:
+        trial.save("Coordinator", "main", entry, 3)
+    participation.lock_round(trial.coordinator, "main")
+    board = text_of(trial.browser("Coordinator").get(STUDY))
+    assert "Locked their round" in board and "Under way" not in board
+    listed = trial.api("Coordinator", "GET", "progress/").json()["results"]
+    assert [each["expected_finish"] for each in listed] == [None] * 3

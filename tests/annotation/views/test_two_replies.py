@@ -6,6 +6,7 @@ import zipfile
 
 import pandas as pd
 import pytest
+from django.urls import reverse
 from django.utils.html import strip_tags
 
 from analysis.data.category import CategoryRow
@@ -14,9 +15,14 @@ from analysis.data.scale_text import parse_scale
 from analysis.render.dashboard import dashboard_html
 from analysis.render.pages import markdown
 from analysis.report.build import build_report
+from annotation.models import Role
+from annotation.queries.prompts import text_start
 from annotation.queries.study_data import study_data
 from annotation.release.building import Choices, release_zip
 from annotation.services import meeting
+from annotation.services.guidelines import publish_document
+from annotation.services.members import Invitee, invite
+from annotation.services.pseudonyms import was_issued
 from tests.annotation.studies import Trial, text_of
 from tests.annotation.views.pages import STUDY
 
@@ -89,14 +95,67 @@ def test_a_heading_gives_a_markdown_prompt_without_its_markup():
     assert ">Is 2 &lt; 3 &amp; true?</h2>" in page(trial, "rounds/calibration/remarks/")
 
 
+def test_the_items_of_a_list_stay_apart_on_one_line():
+    assert text_start("Do:\n\n- this\n- that", 50, is_markdown=True) == "Do: • this • that"
+
+
 def test_an_example_gives_each_field_under_its_heading():
     trial = disputed(
         calibration=2, is_markdown=True, headings={"text": "Question", "first": "A", "second": "B"}
     )
     prompt = trial.study.prompts.get(source_id="p0")
     meeting.decide(trial.coordinator, "calibration", prompt.pk, "B is better.", example_of="better")
+    trial.move("main")
     for path in ("guidelines/", "category/better/"):
-        assert "Question: Why 0? · A: poor · B: good" in page(trial, path)
+        assert "B is better. Question: Why 0? A: poor B: good" in " ".join(
+            strip_tags(page(trial, path)).split()
+        )
+    client = trial.browser("A")
+    client.post(reverse("confirm-guidelines", args=[trial.slug]), {"version": 2})
+    desk = text_of(client.get(f"{STUDY}score/"))
+    assert ">Question: Why 0?</bdi>" in desk and "you may get them the other way round" in desk
+
+
+def test_the_guidelines_page_can_be_sent_back_with_or_without_such_an_example():
+    trial = disputed(calibration=2, is_markdown=True)
+    meeting.decide(
+        trial.coordinator, "calibration", trial.study.prompts.first().pk, "B.", example_of="better"
+    )
+    text, category = trial.study.guidelines.latest().text, trial.study.categories.get()
+    publish_document(trial.coordinator, f"Read both.\n\n{text}")
+    assert category.examples.count() == 1 and trial.study.categories.get().definition == category.definition
+    publish_document(trial.coordinator, text.partition("Examples:")[0])
+    assert not category.examples.exists()
+
+
+@pytest.mark.parametrize("is_markdown", [False, True])
+@pytest.mark.parametrize("columns", [["text"], ["text", "first", "second"]])
+@pytest.mark.parametrize("repeats", [1, 200])
+def test_a_release_without_texts_quotes_no_example(is_markdown, columns, repeats):
+    reply = "An **unlicensed** reply_{}:\n\n- one   thing\n- and another\n\n"
+    rows = [
+        PromptRow(f"p{n}", {each: reply.format(f"{each}{n}") * repeats for each in columns}) for n in (0, 1)
+    ]
+    trial = Trial(rows=rows, categories=[BETTER], calibration=2, is_markdown=is_markdown)
+    for name in "AB":
+        for entry in trial.queue(name, "calibration"):
+            trial.save(name, "calibration", entry, "A")
+    trial.move("review")
+    meeting.decide(
+        trial.coordinator, "calibration", trial.study.prompts.first().pk, "B.", example_of="better"
+    )
+    trial.move("main")
+    trial.save("A", "main", trial.queue("A", "main")[0], "A")
+    trial.move("closed")
+    for texts in (True, False):
+        assert (b"unlicensed" in released(trial, texts).read("guidelines/version-2.md")) == texts
+
+
+def test_nobody_is_given_the_name_of_a_side():
+    trial = Trial(rows=ROWS, categories=[BETTER], annotators="", is_side_by_side=True)
+    invited = [each.member for each in invite(trial.coordinator, [Invitee()] * 3)]
+    assert [member.pseudonym for member in invited] == ["C", "D", "E"]
+    assert all(was_issued(member, Role.ANNOTATOR) for member in invited)
 
 
 def test_a_report_shows_each_field_under_its_heading():
