@@ -2,7 +2,7 @@
 
 from annotation.models import Category, Example, Round, RoundCategory, Study
 from annotation.queries.markdown import literal
-from annotation.queries.prompts import example_lines
+from annotation.queries.prompts import example_lines, short_text, shown_fields
 
 SCALE_HEADING = "## The scale"
 EXAMPLE_LENGTH = 2_000
@@ -34,6 +34,16 @@ def definition_text(category: Category) -> str:
 def example_item(example: Example) -> str:
     first, *fields = map(literal, example_lines(example, EXAMPLE_LENGTH))
     return "\n".join([f"- {first}", *(f"  - {field}" for field in fields)])
+
+
+def whole_examples(study: Study) -> list[tuple[Example, list[dict[str, str]]]]:
+    """With their fields as the desk shows them, where the page can only quote a prompt in short."""
+    examples = Example.objects.filter(category__study=study).select_related("category", "prompt__study")
+    return [
+        (example, shown_fields(study, example.prompt))
+        for example in examples
+        if example.prompt and short_text(example.prompt, EXAMPLE_LENGTH) != example.prompt.text
+    ]
 
 
 def shared_scale_text(study: Study) -> str:

@@ -35,3 +35,8 @@ def to_plain(text: str) -> str:
 def literal(text: str) -> str:
     """Text that reads the same after rendering, on one line."""
     return _MARKUP.sub(r"\\\1", " ".join(text.split()))
+
+
+def from_literal(text: str) -> str:
+    """Undoes `literal`."""
+    return re.sub(rf"\\{_MARKUP.pattern}", r"\1", text)

@@ -5,6 +5,7 @@ from annotation.errors import Conflict
 from annotation.models import Category, Guidelines, Member, Study
 from annotation.queries import guideline_text
 from annotation.services.changes import changing_as_coordinator, log_change, tell_desks
+from annotation.services.listed_examples import drop_examples, read_examples
 
 
 def add_version(study: Study, text: str, summary: str = "") -> Guidelines:
@@ -57,11 +58,15 @@ def publish_document(actor: Member, text: str, summary: str = "", based_on: int 
         require_latest(study, based_on)
         scale_texts = guideline_text.scale_texts(study)
         opening, sections = _split(text, list(scale_texts))
-        for category, lines in sections.items():
+        unlisted = []
+        for category, section in sections.items():
+            lines, missing = read_examples(category, section)
             _define(category, lines, scale_texts[category])
+            unlisted += missing
         instructions = _without(opening, guideline_text.shared_scale_text(study).splitlines())
         study.instructions = instructions.removesuffix(guideline_text.SCALE_HEADING).strip()
         study.save(update_fields=["instructions"])
+        drop_examples(unlisted, "\n".join([study.instructions, *(each.definition for each in sections)]))
         return _publish(actor, text, summary)
 
 
@@ -84,14 +89,8 @@ def _split(text: str, categories: list[Category]) -> tuple[list[str], dict[Categ
 
 
 def _define(category: Category, lines: list[str], scale_text: str) -> None:
-    """An example that is no longer listed is dropped. Lines that restate the data define nothing."""
-    restated = ["Examples:", *scale_text.splitlines()]
-    for example in category.examples.all():
-        item = guideline_text.example_item(example).splitlines()
-        restated += item
-        if not set(item) <= set(lines):
-            example.delete()
-    definition = _without(lines, restated)
+    """Lines that restate the data define nothing."""
+    definition = _without(lines, ["Examples:", *scale_text.splitlines()])
     if definition != category.definition:
         category.definition = definition
         category.save(update_fields=["definition"])

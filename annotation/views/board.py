@@ -67,7 +67,8 @@ def _ratings_by(pseudonyms: set[str], round: Round) -> int:
 def _coverage(member: Member, round: Round, active: list[Progress]) -> dict[str, Any]:
     """Prompts are named as short once those who are in the study, or may yet join it, will not fill them."""
     totals, has_targets = coverage.totals(round), coverage.has_targets(round)
-    coming = sum(row.assigned - row.rated for row in active) if round.is_open else 0
+    may_score = [row for row in active if round.is_open and not row.is_locked]
+    coming = sum(row.assigned - row.rated for row in may_score)
     enrolment = enrolment_of(round.study) if has_targets else None
     if enrolment and enrolment.is_open and round.is_open:
         coming += unclaimed_prompts(enrolment) * round.block_count

@@ -7,6 +7,7 @@ from annotation.access.gate import refusal_to_write, working_seat
 from annotation.inputs.amendments import Instructions
 from annotation.inputs.studies import Consent, GuidelinesRead
 from annotation.queries.guideline_changes import changes
+from annotation.queries.guideline_text import whole_examples
 from annotation.services import guidelines, participation
 from annotation.views.base import CoordinatorPage, FormAction, FormPage, StudyPage
 from annotation.views.forms import InputForm
@@ -29,6 +30,7 @@ class Guidelines(StudyPage):
             "guidelines": shown,
             "versions": versions,
             "news": news,
+            "whole_examples": whole_examples(member.study) if shown == versions[-1] else [],
             "may_score": member.annotates and not refusal_to_write(working_seat(member)),
             "changes": changes(versions[known - 1].text, shown.text) if news else [],
         }

@@ -179,6 +179,26 @@ def test_the_desk_with_every_control_and_a_long_prompt(owner, desk_of, visitors,
     inspector.look(desk.page, "stopped")
 
 
+def test_the_guidelines_with_an_example_in_full(owner, visitors, inspector):
+    reply = f"**Yes:**\n\n- {TEXT}\n\n```\nfor row in rows:\n    print({UNBROKEN * 2})\n```"
+    layout = {"fields": "question,first,second", "is_markdown": True, "is_side_by_side": True}
+    prompts = [{"question": "Why?", "first": reply, "second": "No."}] * 2
+    study = owner.new_study(prompts=prompts, categories=[{"name": "Merit"}], **layout)
+    for name in study.annotators:
+        study.score(name, "calibration")
+    study.move("review")
+    study.coordinator.get("rounds/calibration/scores.csv").raise_for_status()  # or the page asks first
+    review = visitors.at(study, "coordinator", "rounds/calibration/review/")
+    review.locator("[name=decision]").fill("The first gives its reasons.")
+    review.locator("[name=example_of]").select_option("merit")
+    press(review, "Save the decision and notes")
+    expect(review.get_by_label("Stop using it as an example")).to_be_visible()
+    page = visitors.at(study, "C", "guidelines/")
+    page.get_by_text("Merit: The first gives its reasons.").click()
+    expect(page.locator(".whole-examples pre")).to_be_visible()
+    inspector.look(page, "whole-examples")
+
+
 def test_every_address(owner, study, visitors, inspector):
     for name in study.annotators:
         study.score(

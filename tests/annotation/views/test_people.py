@@ -153,5 +153,6 @@ def test_the_board_expects_no_more_of_someone_who_has_locked_their_round():
     participation.lock_round(trial.coordinator, "main")
     board = text_of(trial.browser("Coordinator").get(STUDY))
     assert "Locked their round" in board and "Under way" not in board
+    assert "Nobody has work left in the main round." in board and "<dd>Done</dd>" in board
     listed = trial.api("Coordinator", "GET", "progress/").json()["results"]
     assert [each["expected_finish"] for each in listed] == [None] * 3
