@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= $(shell command -v python$$(cat .python-version) || echo python3)
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 # The tests fill every core, so each process keeps its matrix algebra to one thread.
@@ -29,11 +29,11 @@ lint: .venv/requirements-dev.installed
 bench: .venv/requirements-dev.installed
 	$(BIN)/python -m benchmarks $(ARGS)
 
-$(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Commonscore needs Python 3.11 or later: name one with PYTHON=python3.12")'
-	$(PYTHON) -m venv .venv
+.venv/pyvenv.cfg: .python-version
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 14) and "Commonscore needs Python 3.14 or later: name one with PYTHON=/path/to/python")'
+	$(PYTHON) -m venv --clear .venv
 
-.venv/%.installed: %.txt pyproject.toml | $(BIN)/pip
+.venv/%.installed: %.txt pyproject.toml .venv/pyvenv.cfg
 	@echo "Installing $< into .venv. The first time, this takes a minute or two."
 	@$(PIP) --requirement $<
 	@$(PIP) --no-deps --editable .

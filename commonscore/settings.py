@@ -7,12 +7,13 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import environ
+from django.utils.csp import CSP
 
 from analysis.limits import MEGABYTE
 from analysis.version import __version__
 from commonscore.configuration.environment import (
-    email_url,
     given,
+    mailers,
     model_key,
     positive_number,
     public_url,
@@ -63,7 +64,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "commonscore.web.static_files.StaticFilesMiddleware",
-    "csp.middleware.CSPMiddleware",
+    "django.middleware.csp.ContentSecurityPolicyMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "commonscore.web.cookies.EarlierSessionMiddleware",
@@ -127,7 +128,6 @@ else:
         }
     }
 DATABASES["default"] |= {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
-DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # Jobs. A message only wakes a worker, so sending one gives up at once; the sweep sends it again.
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {"max_retries": 0}
@@ -207,11 +207,9 @@ AXES_DISABLE_ACCESS_LOG = True
 AXES_LOCKOUT_CALLABLE = "annotation.views.errors.locked_out"
 # Only the origin is ever sent, so a sign-in link cannot travel in a Referer header.
 SECURE_REFERRER_POLICY = "strict-origin"
-CONTENT_SECURITY_POLICY = {
-    "DIRECTIVES": {
-        **dict.fromkeys(["default-src", "base-uri", "frame-ancestors"], ("'none'",)),
-        **dict.fromkeys(["script-src", "style-src", "img-src", "connect-src", "form-action"], ("'self'",)),
-    }
+SECURE_CSP = {
+    **dict.fromkeys(["default-src", "base-uri", "frame-ancestors"], (CSP.NONE,)),
+    **dict.fromkeys(["script-src", "style-src", "img-src", "connect-src", "form-action"], (CSP.SELF,)),
 }
 # How long an upload or a download may stand still.
 CLIENT_SILENCE_SECONDS = 60
@@ -234,11 +232,9 @@ CACHES = {
     },
 }
 
-EMAIL_URL = email_url()
-if SENDS_EMAIL := bool(EMAIL_URL):
-    globals().update(environ.Env.email_url_config(EMAIL_URL))
+MAILERS = mailers()
+SENDS_EMAIL = bool(MAILERS)
 DEFAULT_FROM_EMAIL = given("COMMONSCORE_EMAIL_FROM", f"commonscore@{PUBLIC_HOST}")
-EMAIL_TIMEOUT = 10
 
 # Where the published data sets come from, if not from their publishers: a mirror, say.
 CYCIC3_URL = given("COMMONSCORE_CYCIC3_URL")

@@ -14,3 +14,4 @@ CYCIC3_URL = PAPER_URL = "http://127.0.0.1:9"
 # Or every new test client would list and open all the static files.
 WHITENOISE_AUTOREFRESH = True
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+MAILERS = {"default": {"BACKEND": "django.core.mail.backends.locmem.EmailBackend"}}

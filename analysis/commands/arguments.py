@@ -1,7 +1,6 @@
 """The flags that several commands share."""
 
 import argparse
-import re
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -21,8 +20,6 @@ def add_out_argument(parser: argparse.ArgumentParser) -> None:
 
 
 def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
-    # Before Python 3.14, argparse takes the value in `--scale -3..3` for a flag.
-    parser._negative_number_matcher = re.compile(r"-\.?\d")
     add = parser.add_argument_group(
         "where the scores are (one of these, unless the names are usual)"
     ).add_argument

@@ -74,7 +74,7 @@ def _earlier_report(folder: Path) -> list[Path]:
             checksums = {part.filename: part.CRC for part in archive.infolist()}
         listed = [path for path in folder.iterdir() if path.name in checksums and "report.json" in checksums]
         return [path for path in listed if zlib.crc32(path.read_bytes()) == checksums[path.name]]
-    except (OSError, zipfile.BadZipFile):
+    except OSError, zipfile.BadZipFile:
         return []
 
 

@@ -7,10 +7,6 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from itertools import combinations, islice
 from types import MappingProxyType
-from typing import TypeVar
-
-U = TypeVar("U", bound=Hashable)
-P = TypeVar("P", bound=Hashable)
 
 # Weighing more of the equally loaded people than this costs time and barely evens the overlap further.
 CANDIDATES = 32
@@ -55,7 +51,7 @@ def even_share(total: int, loads: Collection[int]) -> int:
     return math.ceil(total / len(below)) if below else 0
 
 
-def share_out(
+def share_out[U: Hashable, P: Hashable](
     units: Sequence[U],
     people: Sequence[P],
     copies: int | Mapping[U, int],

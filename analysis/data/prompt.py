@@ -12,7 +12,7 @@ class PromptRow:
     attributes: Mapping[str, str] = field(default_factory=dict)  # other columns, which they never see
 
     @classmethod
-    def plain(cls, id: str, text: str, group: str = "") -> "PromptRow":
+    def plain(cls, id: str, text: str, group: str = "") -> PromptRow:
         return cls(id, {TEXT_FIELD: text}, group)
 
     @property

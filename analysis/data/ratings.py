@@ -48,14 +48,14 @@ class Ratings:
         counts = np.bincount(cells, minlength=len(self.prompts) * width).reshape(-1, width)
         return counts[:, 1:].astype(np.float64)
 
-    def only(self, prompts: Collection[str], annotators: Collection[str] | None = None) -> "Ratings":
+    def only(self, prompts: Collection[str], annotators: Collection[str] | None = None) -> Ratings:
         """The rows of these prompts, and of these annotators if given. Every index keeps its meaning."""
         kept = _among(self.prompts, prompts)[self.prompt]
         if annotators is not None:
             kept &= _among(self.annotators, annotators)[self.annotator]
         return self.of_rows(kept)
 
-    def of_categories(self, categories: Sequence[int]) -> "Ratings":
+    def of_categories(self, categories: Sequence[int]) -> Ratings:
         """The same rows, with the columns at these places."""
         columns = list(categories)
         return replace(
@@ -66,7 +66,7 @@ class Ratings:
             cannot_tell=None if self.cannot_tell is None else self.cannot_tell[:, columns],
         )
 
-    def canonical(self) -> "Ratings":
+    def canonical(self) -> Ratings:
         """The same scores in the one order that their names fix: by annotator, then by prompt.
 
         Prompts, annotators and rows without an answer are dropped.
@@ -82,7 +82,7 @@ class Ratings:
         edges = np.searchsorted(self.annotator, np.arange(len(self.annotators) + 1))
         return [slice(start, stop) for start, stop in pairwise(edges)]
 
-    def of_rows(self, rows: NDArray[np.bool_] | NDArray[np.intp]) -> "Ratings":
+    def of_rows(self, rows: NDArray[np.bool_] | NDArray[np.intp]) -> Ratings:
         return replace(
             self,
             prompt=self.prompt[rows],

@@ -27,7 +27,7 @@ class Memberships:
     left_out: list[str]  # ordered categories that no threshold cuts
 
     @classmethod
-    def of(cls, ratings: Ratings, options: ReportOptions) -> "Memberships":
+    def of(cls, ratings: Ratings, options: ReportOptions) -> Memberships:
         ratings, measures = ratings.canonical(), measures_of(ratings, options)
         columns: dict[Measure, np.ndarray] = {}
         for measure, levels in zip(measures, ratings.levels.T, strict=True):

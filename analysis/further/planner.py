@@ -206,8 +206,8 @@ def _needs(model: CategoryModel, width: float, group_size: int) -> pd.DataFrame:
             "raters_per_prompt": RATERS,
             "prompts": prompts.astype(int),
             "width": widths / np.sqrt(prompts),
-            "prompts_low": pd.array(low, dtype="Int64"),
-            "prompts_high": pd.array(high, dtype="Int64"),
+            "prompts_low": pd.array(low.tolist(), dtype="Int64"),
+            "prompts_high": pd.array(high.tolist(), dtype="Int64"),
         }
     )
 

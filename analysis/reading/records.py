@@ -81,7 +81,7 @@ def json_in(cell: str) -> Any:
     """What a cell holds if that is a JSON list or object, and otherwise None."""
     try:
         return _DECODER.decode(cell) if cell.startswith(("[", "{")) else None
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None
 
 

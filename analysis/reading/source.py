@@ -17,7 +17,7 @@ class Source:
     content: bytes = field(repr=False)
 
     @classmethod
-    def from_path(cls, path: str | Path) -> "Source":
+    def from_path(cls, path: str | Path) -> Source:
         path = Path(path)
         try:
             with path.open("rb") as file:

@@ -92,11 +92,11 @@ class Column:
         """The different values in its rows, but for the blank."""
         return list(dict.fromkeys(filter(None, compress(self.values, self.counts.tolist()))))
 
-    def rewritten(self, rewrite: Callable[[str], str]) -> "Column":
+    def rewritten(self, rewrite: Callable[[str], str]) -> Column:
         return replace(self, values=list(map(rewrite, self.values)))
 
     @classmethod
-    def of(cls, name: str, cells: Sequence[str], position: int = 0) -> "Column":
+    def of(cls, name: str, cells: Sequence[str], position: int = 0) -> Column:
         coder = defaultdict(count(1).__next__, {"": 0})
         codes = np.fromiter(map(coder.__getitem__, cells), np.int32, len(cells))
         return cls(name, position, _cleaned(coder), codes)
@@ -128,7 +128,7 @@ class Table:
     def __len__(self) -> int:
         return len(self.row_numbers)
 
-    def rows(self, rows: NDArray[np.bool_] | NDArray[np.intp], note: str = "") -> "Table":
+    def rows(self, rows: NDArray[np.bool_] | NDArray[np.intp], note: str = "") -> Table:
         """Only these rows, by mask or by index."""
         return replace(
             self,
@@ -183,7 +183,7 @@ class Table:
         if not faulty.any():
             return
         rows = np.flatnonzero(faulty)
-        shown = rows[: SHOWN_PROBLEMS // 4]
+        shown = rows[: SHOWN_PROBLEMS // 4].tolist()
         problems = [f"{self.at(row, column)}: {problem.replace('{}', quoted(column[row]))}" for row in shown]
         if len(rows) > len(shown):
             problems.append(f"The same goes for {len(rows) - len(shown):,} more of its rows.")

@@ -49,6 +49,6 @@ def _are_equal(first: bytes, second: bytes) -> bool:
     tables = [pd.read_csv(io.BytesIO(content)) for content in (first, second)]
     try:
         pd.testing.assert_frame_equal(tables[0], tables[1], rtol=TOLERANCE, atol=TOLERANCE)
-    except (AssertionError, pd.errors.ParserError):
+    except AssertionError, pd.errors.ParserError:
         return False
     return True

@@ -58,7 +58,7 @@ class Rounds:
     @classmethod
     def of(
         cls, first: Ratings, second: Ratings, prompts: Sequence[str], group: Indexes, *, is_one_team: bool
-    ) -> "Rounds":
+    ) -> Rounds:
         """`prompts` holds every prompt of both, which must be canonical."""
         place = {prompt: number for number, prompt in enumerate(prompts)}
 

@@ -164,4 +164,4 @@ def _middle(counts: Counts) -> tuple[Indexes, Floats]:
     cells, n = sparse.csr_array(counts), raters_of(counts)
     before = n.cumsum() - n  # all scores in one row, by prompt and then by level
     cell = np.searchsorted(cells.data.cumsum(), [before + (n - 1) // 2, before + n // 2], side="right")
-    return np.append(cells.indices, 0)[cell], np.append(cells.data, 0)[cell]
+    return np.pad(cells.indices, (0, 1))[cell], np.pad(cells.data, (0, 1))[cell]

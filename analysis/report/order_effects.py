@@ -71,7 +71,7 @@ class _SharedScores:
     annotators: int
 
     @classmethod
-    def of(cls, study: StudyData) -> "_SharedScores":
+    def of(cls, study: StudyData) -> _SharedScores:
         ratings = study.ratings
         width = len(ratings.categories)
         kept = (ratings.levels != MISSING) & [scale.is_ordered for scale in ratings.scales]

@@ -80,7 +80,7 @@ def pairwise_table(ratings: Ratings, counts: PairCounts) -> pd.DataFrame:
     def rows(forward: Floats, backward: Floats) -> Floats:
         return np.concatenate([forward, backward])[pair, category, cut]
 
-    cells = binary.Cells(*map(rows, counts.cells, counts.cells.swapped))
+    cells = binary.Cells(*map(rows, counts.cells, counts.cells.swapped, strict=True))
     mcnemar = binary.mcnemar(counts.cells)
     adjusted = holm(mcnemar)
     columns = {name: statistic(cells) for name, statistic in BINARY_STATISTICS.items()}

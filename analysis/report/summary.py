@@ -1,5 +1,6 @@
 """The rows of summary.csv: every coefficient of every category."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
@@ -36,11 +37,11 @@ class Estimate:
     ci_high: float = np.nan
     draws: Floats | None = field(default=None, repr=False)  # its value in each resample
 
-    def with_interval(self, values: Floats, resamples: Resamples) -> "Estimate":
+    def with_interval(self, values: Floats, resamples: Resamples) -> Estimate:
         low, high = interval(self.value, values, resamples)
         return replace(self, ci_low=low, ci_high=high, draws=values[: resamples.count])
 
-    def noting(self, note: str) -> "Estimate":
+    def noting(self, note: str) -> Estimate:
         return replace(self, note="; ".join(filter(None, [self.note, note])))
 
 
@@ -105,7 +106,9 @@ def headline_estimate(measure: Measure, counts: Counts, resamples: Resamples) ->
 
 def _is_headline(mean: Estimate, measure: Measure) -> bool:
     return (
-        mean.statistic in RESAMPLED_MEANS and mean.threshold == measure.threshold and np.isfinite(mean.value)
+        mean.statistic in RESAMPLED_MEANS
+        and mean.threshold == measure.threshold
+        and math.isfinite(mean.value)
     )
 
 

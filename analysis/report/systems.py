@@ -74,7 +74,7 @@ class Contest:
         """The mean for each system that has a value. NaN counts for nothing."""
         values, system = self.for_each_side(of_prompts), self.system.ravel()
         counted = np.isfinite(values) & (system != NO_SYSTEM)
-        return pd.Series(values[counted]).groupby(system[counted]).mean().to_numpy()
+        return pd.Series(values[counted]).groupby(system[counted]).mean().to_numpy().astype(np.float64)
 
 
 def _column(study: StudyData, ratings: Ratings, name: str) -> list[str]:

@@ -67,7 +67,7 @@ def resampled_alpha(
 def alpha_without(
     counts: Counts,
     matrix: Floats,
-    prompts: Indexes,
+    prompts: NDArray[np.integer],
     levels: Indexes,
     metric: Metric = "ordinal",
     values: Values = None,
@@ -84,9 +84,9 @@ def alpha_without(
     raters = raters_of(table)[theirs]
     before, after = (np.divide(1, n, out=np.zeros_like(n), where=n > 0) for n in (raters - 1, raters - 2))
     # A prompt with just one other score loses that too, since it is no longer paired.
-    lost = np.bincount(levels[raters > 2], minlength=len(matrix))
+    lost = np.bincount(levels[raters > 2], minlength=len(matrix)).astype(float)
     if (raters == 2).any():
-        lost = lost + table[theirs[raters == 2]].sum(axis=0)
+        lost += table[theirs[raters == 2]].sum(axis=0)
     all_totals = matrix.sum(axis=-1)
     totals = all_totals - lost
     if metric == "nominal":

@@ -1,13 +1,14 @@
 """Arithmetic in which undefined is NaN, never 0 and never a warning."""
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Indexes = NDArray[np.intp]
+Numbers = NDArray[np.floating | np.integer | np.bool_] | np.floating | np.integer | float
 
 
-def ratio(numerator: ArrayLike, denominator: ArrayLike) -> Floats:
+def ratio(numerator: Numbers, denominator: Numbers) -> Floats:
     with np.errstate(divide="ignore", invalid="ignore"):
         return np.where(np.not_equal(denominator, 0), np.divide(numerator, denominator), np.nan)
 

@@ -29,7 +29,7 @@ class Cells(NamedTuple):
         return self.neither + self.other_only
 
     @property
-    def swapped(self) -> "Cells":
+    def swapped(self) -> Cells:
         return Cells(self.neither, self.gold_only, self.other_only, self.both)
 
     @property

@@ -4,15 +4,13 @@ Five scores on 0-100 fill a twentieth of a prompt's row, so there the table is k
 take `Counts` use only what works on both forms: products, and sums along an axis.
 """
 
-from typing import TypeAlias
-
 import numpy as np
 from scipy import sparse
 
 from analysis.data.ratings import MISSING, Ratings
 from analysis.statistics.arrays import Floats
 
-Counts: TypeAlias = "Floats | sparse.csr_array"
+type Counts = Floats | sparse.csr_array
 
 CELLS_FOR_EACH_SCORE = 8  # past this, sparse is quicker
 

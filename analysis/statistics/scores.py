@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from analysis.data.ratings import MISSING, Ratings
 from analysis.data.scale import Scale
-from analysis.statistics.arrays import Floats, Indexes, ratio
+from analysis.statistics.arrays import Floats, Indexes, Numbers, ratio
 
 Mask = NDArray[np.bool_]
 
@@ -54,11 +54,11 @@ class Scores:
         prompt = (np.cumsum(is_scored) - 1)[self.prompt]
         return replace(self, prompts=int(is_scored.sum()), prompt=prompt), np.flatnonzero(is_scored)
 
-    def by_prompt(self, values: ArrayLike | None = None) -> Floats:
+    def by_prompt(self, values: Numbers | None = None) -> Floats:
         """Each prompt's sum of a value for each score; with none, its number of scores."""
         return np.bincount(self.prompt, values, self.prompts).astype(np.float64, copy=False)
 
-    def by_annotator(self, values: ArrayLike | None = None) -> Floats:
+    def by_annotator(self, values: Numbers | None = None) -> Floats:
         return np.bincount(self.annotator, values, self.annotators).astype(np.float64, copy=False)
 
     def mean_by_prompt(self, values: Floats) -> Floats:

@@ -20,7 +20,7 @@ def holm(p_values: Floats, weights: Floats | float = 1) -> Floats:
     return adjusted
 
 
-def two_sided_p(effect: Floats, error: Floats, freedom: Floats | float) -> Floats:
+def two_sided_p(effect: Floats, error: Floats | float, freedom: Floats | float) -> Floats:
     """Student's test of an effect against its standard error. No effect gives 1, even with no error."""
     with np.errstate(divide="ignore", invalid="ignore"):
         t = np.where(np.abs(effect) < 1e-9, 0, np.abs(effect) / error)

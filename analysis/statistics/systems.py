@@ -45,7 +45,7 @@ class Estimate(NamedTuple):
             return np.nan
         return float(two_sided_p(np.array(self.value), np.sqrt(self.variance), self.freedom))
 
-    def widened(self, variance: float, freedom: float) -> "Estimate":
+    def widened(self, variance: float, freedom: float) -> Estimate:
         """With a further source of error, and Satterthwaite's degrees of freedom for the two."""
         if not variance > 0:
             return self
@@ -62,7 +62,7 @@ class _Documents(NamedTuple):
     total: Floats  # of its prompts' mean scores
     prompts: Floats
 
-    def at(self, places: Indexes) -> "_Documents":
+    def at(self, places: Indexes) -> _Documents:
         return _Documents(self.number[places], self.total[places], self.prompts[places])
 
     @property

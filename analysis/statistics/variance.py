@@ -149,7 +149,7 @@ def _sums(scores: Scores) -> _Sums:
 
     return _Sums(
         np.array(len(values), dtype=float),
-        values.sum(),
+        np.array(values.sum()),
         squares,
         *within(scores.by_prompt(), scores.by_prompt(values)),
         *within(scores.by_annotator(), scores.by_annotator(values)),

@@ -48,7 +48,7 @@ def find_resumer(secret: str) -> Member:
     try:
         participants = Member.objects.filter(is_participant=True, user__isnull=False)
         member = participants.select_related("user", "study").get(uid=UUID(secret[:UID_LENGTH]))
-    except (ValueError, Member.DoesNotExist):
+    except ValueError, Member.DoesNotExist:
         member = None
     if member is None or not constant_time_compare(secret, resume_secret(member)):
         raise NotFound("This link is not complete, or has been replaced. Ask the researchers for a new one.")

@@ -32,7 +32,7 @@ def member_name(table: str) -> str:
     return f"tables/{table}.jsonl"
 
 
-def columns_of(model: type[models.Model]) -> dict[str, "models.Field[Any, Any]"]:
+def columns_of(model: type[models.Model]) -> dict[str, models.Field[Any, Any]]:
     return {field.attname: field for field in model._meta.concrete_fields}
 
 
@@ -47,7 +47,7 @@ def _as_text(value: Any) -> str:
 encode_row = json.JSONEncoder(default=_as_text, separators=(",", ":")).encode
 
 
-def decoder(field: "models.Field[Any, Any]") -> Callable[[Any], Any]:
+def decoder(field: models.Field[Any, Any]) -> Callable[[Any], Any]:
     """From an archived value to one that this store takes."""
     connection = connections[DEFAULT_DB_ALIAS]
     typed = field.target_field if isinstance(field, models.ForeignKey) else field

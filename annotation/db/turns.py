@@ -7,14 +7,12 @@ from contextvars import ContextVar
 from functools import partial
 from itertools import islice
 from operator import length_hint
-from typing import Any, TypeVar
+from typing import Any
 
 from django.db import connection, models
 
 from annotation.db.transactions import writing
 from annotation.models.files import FilePart
-
-Item = TypeVar("Item")
 
 TURN_SECONDS = 0.03
 FIRST_BATCH, LARGEST_BATCH = 2, 5_000
@@ -25,7 +23,7 @@ IDS_AT_ONCE = 20_000
 watcher: ContextVar[Callable[[str, int, int], None] | None] = ContextVar("watcher", default=None)
 
 
-def in_turns(
+def in_turns[Item](
     items: Iterable[Item],
     write: Callable[[list[Item]], object],
     *,
@@ -92,7 +90,7 @@ def _until_none_is_left(rows: models.QuerySet[Any], remove: Callable[[list[Any]]
         in_turns(found, remove, doing=doing, largest_batch=largest_batch)
 
 
-def _clear(key: "models.ForeignKey[Any, Any]", ids: list[Any]) -> None:
+def _clear(key: models.ForeignKey[Any, Any], ids: list[Any]) -> None:
     key.model._base_manager.filter(pk__in=ids).update(**{key.name: None})
 
 

@@ -65,7 +65,7 @@ def _take_turn(mine: QuerySet[ModelRun]) -> None:
             status, detail = ModelRun.Status.FAILED, changed
         else:
             status, detail = Turn(run, mine).take()
-    except (OperationalError, InterfaceError):
+    except OperationalError, InterfaceError:
         raise
     except Exception:
         logger.exception("A model's run failed.")

@@ -59,7 +59,7 @@ class ModelServer:
             return Reply(Outcome.FAILED, f"The model server gave no answer in {SECONDS_A_CALL} seconds.")
         except openai.APIConnectionError:
             return Reply(Outcome.FAILED, "The model server cannot be reached, or broke off its answer.")
-        except (AttributeError, LookupError, TypeError, ValueError):  # The library checks no reply's shape.
+        except AttributeError, LookupError, TypeError, ValueError:  # The library checks no reply's shape.
             return Reply(Outcome.FAILED, "The model server's answer is not a chat completion.")
 
 

@@ -71,11 +71,11 @@ class Round(models.Model):
         return prompts if self.is_main else prompts.filter(round_prompts__round=self)
 
     @cached_property
-    def categories(self) -> list["RoundCategory"]:
+    def categories(self) -> list[RoundCategory]:
         return list(self.round_categories.select_related("category").order_by("position"))
 
     @property
-    def blocks(self) -> list[list["RoundCategory"]]:
+    def blocks(self) -> list[list[RoundCategory]]:
         """The categories of each screen."""
         return [list(block) for _, block in groupby(self.categories, key=lambda each: each.block)]
 

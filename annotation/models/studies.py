@@ -67,26 +67,26 @@ class Study(models.Model):
         return self.title
 
     @property
-    def rounds_in_order(self) -> list["Round"]:
+    def rounds_in_order(self) -> list[Round]:
         """The calibration rounds, oldest first, and then the main round. They are read once."""
         models.prefetch_related_objects([self], "rounds")
         return sorted(self.rounds.all(), key=lambda round: (round.is_main, round.pk))
 
     @property
-    def calibrations(self) -> list["Round"]:
+    def calibrations(self) -> list[Round]:
         return self.rounds_in_order[:-1]
 
     @property
-    def main_round(self) -> "Round":
+    def main_round(self) -> Round:
         return self.rounds_in_order[-1]
 
     @property
-    def latest_calibration(self) -> "Round | None":
+    def latest_calibration(self) -> Round | None:
         calibrations = self.calibrations
         return calibrations[-1] if calibrations else None
 
     @property
-    def present_round(self) -> "Round":
+    def present_round(self) -> Round:
         """The round that is being scored or reviewed, or was scored last."""
         main = self.main_round
         return self.calibrations[-1] if main.state == main.State.WAITING else main

@@ -5,7 +5,7 @@ import io
 import json
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import islice
+from itertools import batched
 from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet, TextField
@@ -41,9 +41,7 @@ def parse_scores(texts: Iterable[str]) -> list[dict[str, Score]]:
 
 
 def chunks(rows: QuerySet[Any, Any]) -> Iterator[list[Any]]:
-    remaining = rows.iterator(CHUNK)
-    while chunk := list(islice(remaining, CHUNK)):
-        yield chunk
+    return map(list, batched(rows.iterator(CHUNK), CHUNK, strict=False))
 
 
 def scores_csv(round: Round, *, hides_ids: bool = False) -> Iterator[str]:

@@ -15,7 +15,7 @@ def broker_is_up() -> bool:
     try:
         with current_app.connection_for_write() as broker:
             broker.ensure_connection(max_retries=0)
-    except (KombuError, OSError):
+    except KombuError, OSError:
         return False
     return True
 

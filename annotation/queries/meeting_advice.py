@@ -42,7 +42,7 @@ class Advice:
         self.prompts = {item.prompt.source_id: item.prompt for item in meeting.agenda}
 
     @cached_property
-    def diagnosis(self) -> "Diagnosis":
+    def diagnosis(self) -> Diagnosis:
         from analysis.report.diagnosis.diagnose import diagnose
         from analysis.statistics.resampling import group_numbers
 
@@ -62,7 +62,7 @@ class Advice:
     def is_rare(self, category: RoundCategory) -> bool:
         return self.findings(category)[0].cause == "rare"
 
-    def findings(self, category: RoundCategory) -> list["Finding"]:
+    def findings(self, category: RoundCategory) -> list[Finding]:
         return self.diagnosis.of(category.name)
 
     def dividing_prompts(self, category: RoundCategory) -> list[Prompt]:

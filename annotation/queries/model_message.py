@@ -44,7 +44,7 @@ class Question:
         """Against the original sides. None unless the reply is exactly what was asked for."""
         try:
             scores = json.loads(reply)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             return None
         if not isinstance(scores, dict) or set(scores) != {each.key for each in self.categories}:
             return None

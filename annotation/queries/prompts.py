@@ -1,5 +1,4 @@
 from django.db.models import F, Q, QuerySet, TextField, Value
-from django.db.models.expressions import Combinable
 from django.db.models.fields.json import KeyTextTransform
 from django.db.models.functions import Cast, Concat
 from django.db.models.lookups import IContains
@@ -18,7 +17,7 @@ def find_prompt(study: Study, source_id: str) -> Prompt:
     raise NotFound("This study has no such prompt.")
 
 
-def known_id(path: str = "", *, hides_ids: bool) -> Combinable:
+def known_id(path: str = "", *, hides_ids: bool) -> F | Concat:
     """A prompt's id as the reader may know it. `path` leads to the prompt, as "prompt__" does."""
     if hides_ids:
         return Concat(Value(OPAQUE_PREFIX), Cast(f"{path}pk", TextField()), output_field=TextField())

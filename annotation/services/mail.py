@@ -5,7 +5,7 @@ from datetime import timedelta
 from smtplib import SMTPDataError, SMTPRecipientsRefused
 
 from django.conf import settings
-from django.core.mail import EmailMessage, get_connection
+from django.core.mail import EmailMessage, mailers
 from django.template.loader import render_to_string
 from django.utils import timezone
 
@@ -21,7 +21,7 @@ def _send(messages: Mapping[int, EmailMessage]) -> set[int]:
     """The keys of the messages that the mail server took. Its failure loses nothing: links are shown too."""
     sent = set()
     try:
-        with get_connection() as server:
+        with mailers.default as server:
             for key, message in messages.items():
                 # One address that cannot be used is no reason to hold back the rest.
                 with suppress(SMTPRecipientsRefused, SMTPDataError, ValueError):

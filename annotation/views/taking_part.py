@@ -4,12 +4,13 @@ from functools import cached_property
 from typing import Any, cast
 from urllib.parse import urlencode
 
-from csp.decorators import csp_replace
+from django.conf import settings
 from django.contrib import auth
 from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import redirect, render
 from django.views.decorators.clickjacking import xframe_options_exempt
+from django.views.decorators.csp import csp_override
 
 from analysis.errors import InputError
 from annotation.access.blinding import require_may_become
@@ -47,7 +48,9 @@ def _inside_mechanical_turk(request: HttpRequest, enrolment: Enrolment) -> HttpR
         if site in MTURK_SITES and assignment != MTURK_PREVIEW
         else "",
     }
-    policy = csp_replace({"frame-ancestors": ["https://*.mturk.com"], "form-action": list(MTURK_SITES)})
+    policy = csp_override(
+        settings.SECURE_CSP | {"frame-ancestors": ["https://*.mturk.com"], "form-action": list(MTURK_SITES)}
+    )
     view = xframe_options_exempt(policy(lambda request: render(request, "taking_part/framed.html", context)))
     return cast(HttpResponse, view(request))
 

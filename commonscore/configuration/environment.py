@@ -6,6 +6,7 @@ No message repeats a URL, since it may hold a password.
 import os
 import re
 import zoneinfo
+from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import environ
@@ -47,10 +48,23 @@ def redis_url() -> str:
     return parts._replace(query=urlencode(options)).geturl()
 
 
-def email_url() -> str:
-    url = service_url("EMAIL_URL", tuple(environ.Env.EMAIL_SCHEMES), "smtp+tls://USER:PASSWORD@HOST:587")
+def mailers() -> dict[str, dict[str, Any]]:
+    """Empty unless a mail server is named."""
+    schemes = ("smtp", "smtps", "smtp+tls", "smtp+ssl")
+    if not (url := service_url("EMAIL_URL", schemes, "smtp+tls://USER:PASSWORD@HOST:587")):
+        return {}
     # smtps is TLS from the first byte. django-environ would take it for STARTTLS.
-    return re.sub("^smtps:", "smtp+ssl:", url)
+    server = environ.Env.email_url_config(re.sub("^smtps:", "smtp+ssl:", url))
+    options = {
+        "host": server["EMAIL_HOST"] or "localhost",
+        "port": server["EMAIL_PORT"],
+        "username": server["EMAIL_HOST_USER"],
+        "password": server["EMAIL_HOST_PASSWORD"],
+        "use_tls": server.get("EMAIL_USE_TLS"),
+        "use_ssl": server.get("EMAIL_USE_SSL"),
+        "timeout": 10,
+    }
+    return {"default": {"OPTIONS": options}}
 
 
 def public_url() -> str:

@@ -28,5 +28,5 @@ def test_a_team_that_asks_and_saves_at_once_gives_each_prompt_just_its_ratings(s
     with ThreadPoolExecutor(7) as threads:
         done = list(threads.map(work, study.annotators.values()))
     # Whoever ended early may be the only one who can take what was left.
-    assert sum(map(work, study.annotators.values(), done)) == 120
+    assert sum(map(work, study.annotators.values(), done, strict=True)) == 120
     assert ratings_a_prompt(study) == {3: 40}

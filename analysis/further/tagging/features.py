@@ -34,7 +34,7 @@ class Texts:
         encoder: Encoder | None,
         definitions: Sequence[str],
         vocabulary: Vocabulary | None = None,
-    ) -> "Texts":
+    ) -> Texts:
         """Prompts that are to be tagged need the `vocabulary` of the prompts that the tagger learned from."""
         fixed: dict[str, np.ndarray] = {}
         if encoder:
@@ -46,7 +46,7 @@ class Texts:
         vocabulary = Vocabulary()
         return cls(vocabulary, vocabulary.learn_and_count(texts), fixed)
 
-    def __getitem__(self, rows: Indexes) -> "Texts":
+    def __getitem__(self, rows: Indexes) -> Texts:
         words, runs = self.counts
         fixed = {kind: values[rows] for kind, values in self.fixed.items()}
         return Texts(self.vocabulary, (words[rows], runs[rows]), fixed)

@@ -43,7 +43,7 @@ class Examples:
     targets: Mapping[str, Floats]  # LABELS and SCORES, each (prompts, categories) and NaN where unscored
     group: Indexes
 
-    def __getitem__(self, rows: Indexes) -> "Examples":
+    def __getitem__(self, rows: Indexes) -> Examples:
         targets = {name: values[rows] for name, values in self.targets.items()}
         return Examples(self.texts[rows], targets, self.group[rows])
 

@@ -70,4 +70,6 @@ def _without_repeated_headers(table: Table) -> Table:
     is_header = np.logical_and.reduce([column.where(column.name.__eq__) for column in columns])
     if not is_header.any() or all(column.name.isdecimal() for column in columns):
         return table
-    return table.rows(~is_header, f"Left out {counted(is_header.sum(), 'row')} that repeated the header.")
+    return table.rows(
+        ~is_header, f"Left out {counted(int(is_header.sum()), 'row')} that repeated the header."
+    )

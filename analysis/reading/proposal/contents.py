@@ -67,7 +67,7 @@ class Contents:
     def is_on(self, scale: Scale) -> bool:
         return self.is_mostly([cell for cell in self.cells if level_of(cell, scale) != OFF_SCALE])
 
-    def is_like(self, others: Sequence["Contents"]) -> bool:
+    def is_like(self, others: Sequence[Contents]) -> bool:
         """Whether most of its cells occur in the others, or lie in their range."""
         keys = set().union(*(other.keys for other in others))
         if keys <= _YES_OR_NO:

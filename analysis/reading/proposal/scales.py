@@ -329,7 +329,7 @@ def _zero_is_unlike_one(answers: Answers) -> bool:
     others = np.bincount(unit, is_above)[unit] - is_above
     their_mean = (np.bincount(unit, own)[unit] - own) / np.maximum(others, 1)
     beside_zero, beside_one = (their_mean[(value == score) & (others > 0)] for score in (0, 1))
-    return (
+    return bool(
         min(len(beside_zero), len(beside_one)) >= _ENOUGH_ZEROS
         and beside_zero.mean() > beside_one.mean() + 0.5
     )

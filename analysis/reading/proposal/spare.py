@@ -78,7 +78,7 @@ class Spare:
         if not self.roles.prompt or self.varies(contents):
             return False
         keys = combinations(self.roles.prompt)[1][contents.column.filled]
-        return not self.is_on_scale(contents) or np.bincount(keys).max() > 1
+        return not self.is_on_scale(contents) or int(np.bincount(keys).max()) > 1
 
     def beside(self, scores: Sequence[Contents]) -> list[Contents]:
         """The other columns that may hold answers too."""

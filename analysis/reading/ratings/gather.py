@@ -67,7 +67,7 @@ class Answers:
     def is_anonymous(self) -> bool:
         return self.origins[0].score.annotator is None
 
-    def only(self, kept: NDArray[np.bool_]) -> "Answers":
+    def only(self, kept: NDArray[np.bool_]) -> Answers:
         """Some of the answers. Every index keeps its meaning."""
         runs = np.split(kept, np.cumsum([len(origin.rows) for origin in self.origins[:-1]], dtype=np.intp))
         return replace(
@@ -254,7 +254,7 @@ def _check_single_votes(layout: Layout) -> None:
     table, counts = layout.table, [score for score in layout.scores if score.label]
     if counts:
         votes = np.sum([_vote_counts(table, score.column) for score in counts], axis=0)
-        check_limit(table.place, votes.sum(), limits.ROWS, "votes")
+        check_limit(table.place, int(votes.sum()), limits.ROWS, "votes")
         if counts[0].annotator is not None:
             advice = "If people could tick several labels, read each column as a category of its own."
             table.refuse(

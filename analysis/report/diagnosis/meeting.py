@@ -77,9 +77,8 @@ def _habits(case: Case, team: Team, person: int) -> Iterator[Difference]:
             "Your scores have little to do with the others'.", distance(scores, is_them, ~is_them)
         )
     if team.camps and team.is_in_smaller_camp[person]:
-        sentence = (
-            f"You and {counted(team.camps.smaller.sum() - 1, 'other')} read this differently from the rest."
-        )
+        others = counted(int(team.camps.smaller.sum()) - 1, "other")
+        sentence = f"You and {others} read this differently from the rest."
         yield difference(sentence, distance(scores, is_them, team.camps.larger))
     feature = np.argmax(np.abs(team.shift[:, person]))
     if shift := team.shift[feature, person]:

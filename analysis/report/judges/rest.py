@@ -104,7 +104,7 @@ def sample_table(prompts: Sequence[str], texts: Mapping[str, str], seed: int) ->
     """A simple random sample for people to score: at most half of the prompts, or none if too few."""
     size = min(SAMPLE_SIZE, len(prompts) // 2)
     drawn = np.random.default_rng(seed).permutation(len(prompts))[: size if size >= FEWEST_SAMPLED else 0]
-    rows = [(prompts[place], texts.get(prompts[place], "")) for place in drawn]
+    rows = [(prompts[place], texts.get(prompts[place], "")) for place in drawn.tolist()]
     return pd.DataFrame(rows, columns=TABLES["sample"].columns)
 
 

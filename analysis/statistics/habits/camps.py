@@ -45,7 +45,7 @@ def find_camps(ranking: Ranking, is_small_round: bool) -> Camps | None:
         tested.append(split.correlations)
     smaller, larger, between = map(_averaged, zip(*tested, strict=True))
     distance = _distance(smaller, larger, between, likeness=1 if is_small_round else LARGEST_LIKENESS)
-    return camps if Effects(np.array(distance), 0, np.array(1.0), ranking.group.max()).shown() else None
+    return camps if Effects(np.array(distance), 0, np.array(1.0), int(ranking.group.max())).shown() else None
 
 
 def _distance(smaller: Correlation, larger: Correlation, between: Correlation, likeness: float) -> float:

@@ -121,7 +121,7 @@ def slope(polynomial: Floats, correlation: Floats) -> Floats:
     return np.maximum(at_point, polynomial[..., 0] / 2)
 
 
-def solve(polynomial: Floats, observed: Floats) -> Floats:
+def solve(polynomial: Floats, observed: Floats | float) -> Floats:
     """The correlation, from -1 to 1, at which the observed sum is expected. NaN where there are no pairs."""
     curve = np.maximum.accumulate(polynomial @ GRID ** POWERS[:, None], axis=-1)
     steps = ratio(np.asarray(observed)[..., None] - curve[..., :-1], np.diff(curve) + 1e-12)

@@ -93,7 +93,7 @@ class Command(BaseCommand):
         try:
             with building_study(owner, setup) as coordinator:
                 return _add_people(coordinator, names)
-        except (InputError, Refusal):
+        except InputError, Refusal:
             owner.delete()
             raise
 

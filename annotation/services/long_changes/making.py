@@ -41,7 +41,7 @@ def complete(study: Study, change: LongChange) -> None:
 
     def take_turn(ids: list[int]) -> None:
         with _if_still_under_way(study, change) as locked:
-            if locked:
+            if locked and locked.change_under_way:
                 change.done += change.apply(locked, ids)
                 locked.change_under_way["change"] = asdict(change)
                 locked.save(update_fields=["change_under_way"])
@@ -57,12 +57,13 @@ def _if_still_under_way(study: Study, change: LongChange) -> Iterator[Study | No
     """The study under its lock, or None if another process has finished the change."""
     with study_transaction(study.slug, exclusive=True):
         locked = Study.objects.filter(pk=study.pk, change_under_way__change__id=change.id).first()
-        if locked:
+        if locked and locked.change_under_way:
             change.done = locked.change_under_way["change"]["done"]
         yield locked
 
 
 def _finish(study: Study, change: LongChange) -> None:
+    assert study.change_under_way
     actor = study.members.get(pk=study.change_under_way["actor"])
     study.change_under_way = None
     study.save(update_fields=["change_under_way"])
@@ -73,5 +74,5 @@ def _finish(study: Study, change: LongChange) -> None:
 
 def resume_changes() -> None:
     for study in Study.objects.filter(change_under_way__isnull=False):
-        note = study.change_under_way
-        complete(study, KINDS[note["kind"]](**note["change"]))
+        if note := study.change_under_way:
+            complete(study, KINDS[note["kind"]](**note["change"]))

@@ -55,8 +55,8 @@ def test_links_are_mailed_with_the_title_kept_out_of_the_headers(settings, mailo
 
 
 def test_a_mail_server_that_is_down_loses_no_invitation(trial, settings):
-    settings.SENDS_EMAIL, settings.EMAIL_HOST, settings.EMAIL_PORT = True, "127.0.0.1", free_port()
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    settings.SENDS_EMAIL = True
+    settings.MAILERS = {"default": {"OPTIONS": {"host": "127.0.0.1", "port": free_port()}}}
     (invitation,) = invite(trial, "one@example.org", send_email=True).json()["results"]
     assert not invitation["emailed"]
     assert trial.browser("A").get(invitation["link"]).status_code == 200
