@@ -38,11 +38,11 @@ def scores(number: int) -> list[int]:
     return [min(5, max(0, score + random.randint(-1, 1))) for score in truth]
 
 
-def installed(folder: Path, requirement: str, program: str) -> Path:
+def installed(folder: Path, requirement: str, program: str, python: str = sys.executable) -> Path:
     """A peer's program, in a virtual environment of its own."""
     venv = folder.resolve() / program
     if not (venv / "bin" / program).exists():
-        subprocess.run([sys.executable, "-m", "venv", venv], check=True)
+        subprocess.run([python, "-m", "venv", venv], check=True)
         subprocess.run([venv / "bin" / "pip", "install", "--quiet", requirement], check=True)
     return venv / "bin" / program
 

@@ -10,6 +10,7 @@ from benchmarks.measuring import Client, Load, closed_loop, seconds
 from tests.harness.processes import free_port
 
 REQUIREMENT = "label-studio==1.23.2"
+PYTHON = "python3.13"  # The NumPy that it needs has no later build.
 SLIDERS = [f"category_{number}" for number in range(common.CATEGORIES)]
 OFFLINE = {
     "COLLECT_ANALYTICS": "false",
@@ -57,7 +58,7 @@ def load(owner: Client, people: list[Client], project: int, limit: float = 12) -
 
 
 def measure(peers: Path) -> Figures:
-    program, port = common.installed(peers, REQUIREMENT, "label-studio"), free_port()
+    program, port = common.installed(peers, REQUIREMENT, "label-studio", PYTHON), free_port()
     with tempfile.TemporaryDirectory() as home:
         command = [program, "start", "--no-browser", "--internal-host", "127.0.0.1", "--port", port]
         with common.running(
