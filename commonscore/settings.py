@@ -234,6 +234,7 @@ CACHES = {
 
 MAILERS = mailers()
 SENDS_EMAIL = bool(MAILERS)
+SILENCED_SYSTEM_CHECKS += ["mail.W001"]  # A site needs no mail server.
 DEFAULT_FROM_EMAIL = given("COMMONSCORE_EMAIL_FROM", f"commonscore@{PUBLIC_HOST}")
 
 # Where the published data sets come from, if not from their publishers: a mirror, say.
