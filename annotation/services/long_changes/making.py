@@ -41,7 +41,8 @@ def complete(study: Study, change: LongChange) -> None:
 
     def take_turn(ids: list[int]) -> None:
         with _if_still_under_way(study, change) as locked:
-            if locked and locked.change_under_way:
+            if locked:
+                assert locked.change_under_way
                 change.done += change.apply(locked, ids)
                 locked.change_under_way["change"] = asdict(change)
                 locked.save(update_fields=["change_under_way"])
@@ -57,7 +58,8 @@ def _if_still_under_way(study: Study, change: LongChange) -> Iterator[Study | No
     """The study under its lock, or None if another process has finished the change."""
     with study_transaction(study.slug, exclusive=True):
         locked = Study.objects.filter(pk=study.pk, change_under_way__change__id=change.id).first()
-        if locked and locked.change_under_way:
+        if locked:
+            assert locked.change_under_way
             change.done = locked.change_under_way["change"]["done"]
         yield locked
 
@@ -74,5 +76,6 @@ def _finish(study: Study, change: LongChange) -> None:
 
 def resume_changes() -> None:
     for study in Study.objects.filter(change_under_way__isnull=False):
-        if note := study.change_under_way:
-            complete(study, KINDS[note["kind"]](**note["change"]))
+        note = study.change_under_way
+        assert note
+        complete(study, KINDS[note["kind"]](**note["change"]))
