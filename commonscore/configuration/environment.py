@@ -56,7 +56,7 @@ def mailers() -> dict[str, dict[str, Any]]:
     # smtps is TLS from the first byte. django-environ would take it for STARTTLS.
     server = environ.Env.email_url_config(re.sub("^smtps:", "smtp+ssl:", url))
     options = {
-        "host": server["EMAIL_HOST"] or "localhost",
+        "host": server["EMAIL_HOST"] or "",
         "port": server["EMAIL_PORT"],
         "username": server["EMAIL_HOST_USER"],
         "password": server["EMAIL_HOST_PASSWORD"],
