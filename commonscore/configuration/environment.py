@@ -55,8 +55,10 @@ def mailers() -> dict[str, dict[str, Any]]:
         return {}
     # smtps is TLS from the first byte. django-environ would take it for STARTTLS.
     server = environ.Env.email_url_config(re.sub("^smtps:", "smtp+ssl:", url))
+    if not server["EMAIL_HOST"]:
+        raise InputError("EMAIL_URL names no mail server after its //. Correct it or unset it.")
     options = {
-        "host": server["EMAIL_HOST"] or "",
+        "host": server["EMAIL_HOST"],
         "port": server["EMAIL_PORT"],
         "username": server["EMAIL_HOST_USER"],
         "password": server["EMAIL_HOST_PASSWORD"],

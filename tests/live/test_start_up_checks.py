@@ -19,6 +19,7 @@ from tests.harness.processes import free_port, wait_until
         ("DATABASE_URL", "postgres://me:hunter2/x@127.0.0.1/study"),
         ("REDIS_URL", "127.0.0.1:6379"),
         ("EMAIL_URL", "mail.example.org"),
+        ("EMAIL_URL", "smtp://me:hunter2@:25"),
     ],
 )
 def test_a_malformed_setting_is_named_and_its_password_is_not(new_site, name, value):
