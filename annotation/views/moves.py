@@ -8,6 +8,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from analysis.errors import InputError
+from analysis.report.sufficiency import FEWEST_GROUPS
 from annotation.access.blinding import may_see_everyone, reveal_review
 from annotation.access.gate import active_annotators
 from annotation.access.roles import present_seat
@@ -62,13 +63,16 @@ class OpenMainRound(AfterReview):
         study = self.member.study
         tried = {(each.key, each.scale_text) for round in study.calibrations for each in round.categories}
         untried = [each for each in study.main_round.categories if (each.key, each.scale_text) not in tried]
+        example_count = study.main_round.prompts.exclude(examples=None).count()
         return super().get_context_data(**kwargs) | {
             "main": study.main_round,
             "untried": untried,
             "labelled": [
                 each for each in study.main_round.categories if not (each.checklist or each.scale.is_numeric)
             ],
-            "example_count": study.main_round.prompts.exclude(examples=None).count(),
+            "example_count": example_count,
+            "counted_prompts": study.main_round.prompt_count - example_count,
+            "fewest_prompts": FEWEST_GROUPS,
         }
 
 

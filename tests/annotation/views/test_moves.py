@@ -2,7 +2,7 @@ import pytest
 
 from analysis.data.category import CategoryRow
 from analysis.data.scale import Ordered
-from annotation.services import categories, participation
+from annotation.services import categories, meeting, participation
 from tests.annotation.studies import Trial, text_of
 from tests.annotation.views.pages import STUDY, submit
 
@@ -28,6 +28,19 @@ def test_the_board_only_leads_to_the_moves_that_cannot_be_undone(reviewed):
     for page in ("open-main/", "calibrate-again/"):
         assert "This cannot be undone" in text_of(client.get(STUDY + page))
     assert reviewed.coordinator.study.phase == "review"
+
+
+def test_opening_the_main_round_says_when_examples_leave_too_few_prompts_for_a_verdict():
+    trial = Trial(prompts=40, categories=["Time"])
+    trial.score("AB", "calibration", lambda entry, category: 0)
+    trial.move("review")
+    client = trial.browser("Coordinator")
+    assert "A verdict needs" not in text_of(client.get(f"{STUDY}open-main/"))
+    meeting.decide(
+        trial.coordinator, "calibration", trial.rounds["calibration"].prompts[0].pk, "Yes.", "time"
+    )
+    page = text_of(client.get(f"{STUDY}open-main/"))
+    assert "A verdict needs 40 prompts, and this round has 39 besides its examples" in page
 
 
 def test_opening_the_main_round_names_answers_that_nobody_has_tried(reviewed):
