@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import compress, count, islice, zip_longest
+from itertools import batched, compress, count, islice, zip_longest
 
 import numpy as np
 from numpy.typing import NDArray
@@ -224,7 +224,7 @@ def _encode(place: str, rows: Iterator[Sequence[str]]) -> tuple[list[list[str]],
     coders: list[defaultdict[str, int]] = []
     parts: list[list[NDArray[np.int32]]] = []
     height = 0
-    while chunk := list(islice(rows, _CHUNK_ROWS)):
+    for chunk in batched(rows, _CHUNK_ROWS, strict=False):
         width = max(len(coders), *map(len, chunk))
         check_size(place, height + len(chunk), width)
         while len(coders) < width:
