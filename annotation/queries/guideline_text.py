@@ -5,6 +5,7 @@ from annotation.queries.markdown import literal
 from annotation.queries.prompts import example_lines, short_text, shown_fields
 
 SCALE_HEADING = "## The scale"
+EXAMPLES_HEADING = "Examples:"
 EXAMPLE_LENGTH = 2_000
 
 
@@ -17,7 +18,7 @@ def render(study: Study) -> str:
         examples = "\n".join(map(example_item, category.examples.all()))
         parts += [heading(category), category.definition, "" if shared else scale_text]
         # Without a line between them, Markdown would run the scale's list and the examples into one.
-        parts += ["Examples:", examples] if examples else []
+        parts += [EXAMPLES_HEADING, examples] if examples else []
     return "\n\n".join(filter(None, parts)) + "\n"
 
 

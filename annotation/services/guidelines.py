@@ -5,7 +5,7 @@ from annotation.errors import Conflict
 from annotation.models import Category, Guidelines, Member, Study
 from annotation.queries import guideline_text
 from annotation.services.changes import changing_as_coordinator, log_change, tell_desks
-from annotation.services.listed_examples import drop_examples, read_examples
+from annotation.services.listed_examples import drop_examples, quoted_prompts, read_examples
 
 
 def add_version(study: Study, text: str, summary: str = "") -> Guidelines:
@@ -58,15 +58,18 @@ def publish_document(actor: Member, text: str, summary: str = "", based_on: int 
         require_latest(study, based_on)
         scale_texts = guideline_text.scale_texts(study)
         opening, sections = _split(text, list(scale_texts))
-        unlisted = []
+        unlisted, quoted = [], quoted_prompts(study, text)
         for category, section in sections.items():
-            lines, missing = read_examples(category, section)
+            has_examples = guideline_text.EXAMPLES_HEADING in section
+            lines, missing = read_examples(category, section, quoted if has_examples else [])
             _define(category, lines, scale_texts[category])
             unlisted += missing
         instructions = _without(opening, guideline_text.shared_scale_text(study).splitlines())
         study.instructions = instructions.removesuffix(guideline_text.SCALE_HEADING).strip()
         study.save(update_fields=["instructions"])
         drop_examples(unlisted, "\n".join([study.instructions, *(each.definition for each in sections)]))
+        if unlisted and not summary:
+            summary = "Some examples have been removed or moved."
         return _publish(actor, text, summary)
 
 
@@ -90,7 +93,7 @@ def _split(text: str, categories: list[Category]) -> tuple[list[str], dict[Categ
 
 def _define(category: Category, lines: list[str], scale_text: str) -> None:
     """Lines that restate the data define nothing."""
-    definition = _without(lines, ["Examples:", *scale_text.splitlines()])
+    definition = _without(lines, [guideline_text.EXAMPLES_HEADING, *scale_text.splitlines()])
     if definition != category.definition:
         category.definition = definition
         category.save(update_fields=["definition"])

@@ -4,7 +4,7 @@ import difflib
 import re
 
 from analysis.errors import InputError
-from annotation.models import Category, Example
+from annotation.models import Category, Example, Prompt, Study
 from annotation.queries.guideline_text import example_item
 from annotation.queries.markdown import from_literal
 from annotation.queries.prompts import short_text
@@ -13,22 +13,36 @@ ANY_RULING = "\0"
 SIMILAR = 0.7
 
 
-def read_examples(category: Category, lines: list[str]) -> tuple[list[str], list[Example]]:
-    """Stores each ruling as it now reads. Returns the other lines, and the examples that are not listed."""
+def quoted_prompts(study: Study, text: str) -> list[Prompt]:
+    """Those of calibration, from which examples are made, that the page has in an example's form."""
+    prompts = study.prompts.exclude(round_prompts=None).order_by("position")
+    return [each for each in prompts if example_item(Example(prompt=each)).splitlines()[-1] in text]
+
+
+def read_examples(
+    category: Category, lines: list[str], quoted: list[Prompt]
+) -> tuple[list[str], list[Example]]:
+    """Stores each example as it now reads. Returns the other lines, and the examples that are not listed.
+
+    A `quoted` prompt that is listed here becomes an example, as when an earlier page is published again.
+    """
     section, changed, unlisted = "\n".join(lines), [], []
     # Unchanged ones go first, so that none of them is taken for a new ruling on another.
-    for example in category.examples.all():
+    stored = list(category.examples.all())
+    for example in stored:
         section, is_listed = _pattern(example, example.ruling).subn("", section, count=1)
         if not is_listed:
             changed.append(example)
-    for example in changed:
+    known = {example.prompt_id for example in stored}
+    new = [Example(category=category, prompt=prompt) for prompt in quoted if prompt.pk not in known]
+    for example in changed + new:
         found = _pattern(example, "").search(section) or _pattern(example, ANY_RULING).search(section)
-        if found is None:
+        if found:
+            example.ruling = from_literal("".join(found.groups()))
+            example.save()
+            section = section[: found.start()] + section[found.end() :]
+        elif example.pk:
             unlisted.append(example)
-            continue
-        example.ruling = from_literal("".join(found.groups()))
-        example.save(update_fields=["ruling"])
-        section = section[: found.start()] + section[found.end() :]
     return section.splitlines(), unlisted
 
 

@@ -61,14 +61,37 @@ def test_one_of_two_alike_examples_can_be_taken_out(trial):
     assert stored(trial)[0] == [("p1", RULINGS[1])]
 
 
+def test_a_page_that_is_published_again_brings_its_examples_back(trial):
+    before, text = stored(trial), page_text(trial)
+    trial.move("main")
+    dropped = publish_document(trial.coordinator, trial.study.guidelines.earliest("version").text)
+    assert (stored(trial)[0], dropped.summary) == ([], "Some examples have been removed or moved.")
+    publish_document(trial.coordinator, text)
+    assert stored(trial) == before
+
+
+def test_a_definitions_own_list_makes_no_example():
+    trial = Trial(rows=[PromptRow(word, {"text": word}) for word in ("dry", "wet")], calibration=2)
+    publish_document(trial.coordinator, page_text(trial) + "\n- dry (without feeling)\n")
+    assert not Example.objects.exclude(prompt=None).exists()
+
+
+def test_examples_can_be_moved_to_another_category(trial):
+    before, text = stored(trial), page_text(trial)
+    opening, examples = text.partition("## Tone")[0].split("Examples:")
+    publish_document(trial.coordinator, f"{opening}## Tone\n\nHow it reads.\n\nExamples:{examples}")
+    assert stored(trial) == before
+    assert {example.category.key for example in Example.objects.all()} == {"tone"}
+
+
 @pytest.mark.parametrize(
     "edit",
     [
         lambda text: text.replace("the sum of", "all of"),
         lambda text: text.replace("- ", "* "),
-        lambda text: text.replace("## Tone", "").replace("Examples:", "## Tone"),
+        lambda text: text.replace("## Merit", "").replace("## Tone", "## Merit\n\n## Tone"),
     ],
-    ids=["its prompt reworded", "other bullets", "under another category"],
+    ids=["its prompt reworded", "other bullets", "among the instructions"],
 )
 def test_an_example_that_can_still_be_read_is_not_dropped(trial, edit):
     before, text = stored(trial), page_text(trial)
