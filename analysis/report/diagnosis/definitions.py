@@ -144,7 +144,7 @@ def nothing_found(case: Case) -> Finding:
     if not what_if_alpha > case.alpha + WORTH_SAYING:
         what_if, what_if_alpha = "", np.nan
     if case.alpha >= RELIABLE:
-        headline, advice = "Nothing is wrong", "Keep the definition as it is."
+        headline, advice = "No problem shows", "Keep the definition as it is."
     elif team.is_small_round:
         headline = "No cause shows in so few prompts"
         advice = "Talk through the dividing prompts, and add those that you settle to the guidelines."
