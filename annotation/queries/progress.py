@@ -41,7 +41,8 @@ class Progress:
 
     @property
     def minutes_left(self) -> int | None:
-        if self.seconds_a_rating is None or self.is_complete or self.is_locked:
+        has_stopped = self.is_complete or self.is_locked or self.status != Member.Status.ACTIVE
+        if self.seconds_a_rating is None or has_stopped:
             return None
         return max(1, round((self.assigned - self.rated) * self.seconds_a_rating / 60))
 

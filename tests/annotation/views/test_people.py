@@ -156,3 +156,18 @@ def test_the_board_expects_no_more_of_someone_who_has_locked_their_round():
     assert "Nobody has work left in the main round." in board and "<dd>Done</dd>" in board
     listed = trial.api("Coordinator", "GET", "progress/").json()["results"]
     assert [each["expected_finish"] for each in listed] == [None] * 3
+
+
+def test_a_coordinator_who_stops_in_calibration_is_offered_only_what_works():
+    trial = Trial(prompts=8)
+    participation.start_annotating(trial.coordinator)
+    trial.score("A", "calibration", count=1, seconds=60)
+    client = trial.browser("Coordinator")
+    board = text_of(client.get(STUDY))
+    assert "Finish calibration first" in board and "Lock my round" not in board
+    assert "lose their access as a coordinator" in text_of(
+        client.get(f"{STUDY}people/{trial.coordinator.uid}/")
+    )
+    assert "&nbsp;min" in board
+    members.withdraw(trial.coordinator, trial["A"])
+    assert "&nbsp;min" not in text_of(client.get(STUDY))
