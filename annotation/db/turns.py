@@ -86,7 +86,8 @@ def all_ids(rows: models.QuerySet[Any]) -> list[Any]:
 def _until_none_is_left(rows: models.QuerySet[Any], remove: Callable[[list[Any]], object]) -> None:
     largest_batch = FilePart.AT_ONCE if issubclass(rows.model, FilePart) else LARGEST_BATCH
     doing = f"Deleting {rows.model._meta.verbose_name_plural}"
-    while found := all_ids(rows.order_by()):
+    # In the order of storage, or each batch would rewrite a page for every row.
+    while found := all_ids(rows.order_by("pk")):
         in_turns(found, remove, doing=doing, largest_batch=largest_batch)
 
 

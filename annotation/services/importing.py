@@ -115,7 +115,8 @@ def store_ratings(round: Round, ratings: Ratings, confidence: NDArray[np.float64
         seat.assigned = seat.rated = seat.revisions = count
         seat.guideline_versions = [round.study.guidelines_version]
     in_turns(seats, _store_tallies)
-    in_turns(all_ids(Rating.objects.filter(seat__round=round)), _add_revisions, doing="Storing revisions")
+    stored = all_ids(Rating.objects.filter(seat__round=round).order_by("pk"))
+    in_turns(stored, _add_revisions, doing="Storing revisions")
 
 
 def _store_tallies(seats: list[Seat]) -> None:

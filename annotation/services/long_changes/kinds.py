@@ -134,7 +134,8 @@ class SendCategoryBack(LongChange):
         return study.present_round.rating_count <= FEW_ROWS
 
     def remaining(self, study: Study) -> list[int]:
-        return all_ids(self._outdated(affected_ratings(study, category=study.categories.get(key=self.key))))
+        ratings = affected_ratings(study, category=study.categories.get(key=self.key))
+        return all_ids(self._outdated(ratings).order_by("pk"))
 
     def apply(self, study: Study, ids: list[int]) -> int:
         ratings = self._outdated(Rating.objects.filter(pk__in=ids))
