@@ -74,7 +74,10 @@ class RatingRow:
 
 
 def lock_seat(user_id: int, study_slug: str, round_slug: str) -> SeatRow | None:
-    """Holds the seat until the transaction ends, so that one person's saves take turns."""
+    """Holds the seat until the transaction ends, so that one person's saves take turns.
+
+    The subquery starts from the user. With a plain join, PostgreSQL may go through everyone in the study.
+    """
     lock = "FOR UPDATE OF seat" if connection.features.has_select_for_update else ""
     rows = rows_of(
         f"""SELECT seat.id, member.id, member.uid, round.id, round.kind, round.state, study.id,
@@ -87,7 +90,11 @@ def lock_seat(user_id: int, study_slug: str, round_slug: str) -> SeatRow | None:
         JOIN annotation_member member ON member.study_id = study.id
         JOIN annotation_seat seat ON seat.member_id = member.id
         JOIN annotation_round round ON round.id = seat.round_id
-        WHERE member.user_id = %s AND study.slug = %s AND round.slug = %s
+        WHERE seat.member_id = (
+                SELECT id FROM annotation_member own
+                WHERE user_id = %s AND (SELECT slug FROM annotation_study WHERE id = own.study_id) = %s
+            )
+            AND round.slug = %s
             AND member.status = 'active' AND member.annotator_number IS NOT NULL {lock}""",
         user_id,
         study_slug,
