@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from analysis import limits
 from analysis.statistics.arrays import Indexes
 from analysis.statistics.binary import Cells
 from analysis.statistics.counts import Counts, raters_of
 
 TOO_LITTLE = "too little data"
 NO_NAMES = "the scores name no annotators"
-FEWEST_GROUPS = 40
+FEWEST_GROUPS = limits.FEWEST_PROMPTS_FOR_A_VERDICT
 FEWEST_POSITIVES = 12
 FEWEST_POSITIVE_SCORES = 40
 FEWEST_FOR_ANOTHER_TEAM = 10  # annotators

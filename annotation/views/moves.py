@@ -7,8 +7,8 @@ from django.forms import CheckboxSelectMultiple
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
+from analysis import limits
 from analysis.errors import InputError
-from analysis.report.sufficiency import FEWEST_GROUPS
 from annotation.access.blinding import may_see_everyone, reveal_review
 from annotation.access.gate import active_annotators
 from annotation.access.roles import present_seat
@@ -72,7 +72,7 @@ class OpenMainRound(AfterReview):
             ],
             "example_count": example_count,
             "counted_prompts": study.main_round.prompt_count - example_count,
-            "fewest_prompts": FEWEST_GROUPS,
+            "fewest_prompts": limits.FEWEST_PROMPTS_FOR_A_VERDICT,
         }
 
 
