@@ -6,11 +6,13 @@ from typing import Any
 from django.db.models import QuerySet
 
 from analysis.reading.source import Source
-from annotation.db.turns import in_turns
+from annotation.db.turns import SHORT_REST, in_turns
 from annotation.models.files import FilePart
 
 
-def store_files(files: Iterable[Source], add_part: Callable[..., object]) -> None:
+def store_files(
+    files: Iterable[Source], add_part: Callable[..., object], *, rest: float = SHORT_REST
+) -> None:
     """`add_part` is given a `name`, a `part` and its `content`. Nobody may read the files until this ends."""
     parts = [
         (file, part, start)
@@ -22,7 +24,7 @@ def store_files(files: Iterable[Source], add_part: Callable[..., object]) -> Non
         for file, part, start in batch:
             add_part(name=file.name, part=part, content=file.content[start : start + FilePart.BYTES])
 
-    in_turns(parts, add, doing="Storing the files", largest_batch=FilePart.AT_ONCE)
+    in_turns(parts, add, doing="Storing the files", largest_batch=FilePart.AT_ONCE, rest=rest)
 
 
 def read_files(parts: QuerySet[Any]) -> list[Source]:

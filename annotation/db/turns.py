@@ -17,6 +17,8 @@ from annotation.models.files import FilePart
 TURN_SECONDS = 0.03
 FIRST_BATCH, LARGEST_BATCH = 2, 5_000
 GROWTH = 8
+# On SQLite, the pause for the saves that have queued up, as a multiple of the last turn.
+SHORT_REST, LONG_REST = 0.5, 4
 IDS_AT_ONCE = 20_000
 
 # Told after each turn what is being done, how many items are done, and of how many.
@@ -30,6 +32,7 @@ def in_turns[Item](
     doing: str = "",
     total: int = 0,
     largest_batch: int = LARGEST_BATCH,
+    rest: float = SHORT_REST,
 ) -> None:
     """Each batch is committed by itself, unless the caller has a transaction open.
 
@@ -45,7 +48,7 @@ def in_turns[Item](
     done, total = 0, total or length_hint(items)
     while batch := list(islice(remaining, size)):
         if connection.vendor == "sqlite":
-            time.sleep(seconds / 2)  # for the saves that have queued up
+            time.sleep(seconds * rest)
         with writing():
             start = time.perf_counter()
             write(batch)

@@ -14,7 +14,7 @@ from analysis.errors import InputError
 from analysis.reading.source import Source
 from annotation.db.files import store_files
 from annotation.db.transactions import snapshot, writing
-from annotation.db.turns import delete_in_turns
+from annotation.db.turns import LONG_REST, delete_in_turns
 from annotation.errors import StudyIsChanging
 from annotation.jobs.kinds import compute_files
 from annotation.jobs.pulse import steps
@@ -118,7 +118,8 @@ def _store_results(mine: QuerySet[Report], run: uuid.UUID, files: dict[str, byte
         if report := mine.select_for_update().first():
             report.files.create(run=run, **part)
 
-    store_files([Source(name, content) for name, content in files.items()], add_part)
+    # A report can wait. A crowd's saves need most of the writer's time.
+    store_files([Source(name, content) for name, content in files.items()], add_part, rest=LONG_REST)
 
 
 def finish(mine: QuerySet[Report], **outcome: object) -> None:
